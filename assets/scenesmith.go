@@ -61,7 +61,7 @@ func (sceneSmithMaterials) search(ctx context.Context, s *Service, query Query) 
 		credit := ambientCGAsset{ID: material.ID}.credit()
 		found := Found{
 			ID: material.ID, Kind: Material, Credit: credit, Details: map[string]any{},
-			Thumbnail: s.link(material.Textures["color_url"]), delivery: &delivery{Asset: Asset{Kind: Material, Credit: credit}},
+			Thumbnail: s.link(material.Textures["color_url"]), delivery: &delivery{Kind: Material, Credit: credit},
 		}
 		for _, role := range linkedRoles {
 			if link := s.link(material.Textures[role+"_url"]); link != "" {

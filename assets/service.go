@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -134,9 +135,7 @@ func (s *Service) send(ctx context.Context, r request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, values := range r.header {
-		outgoing.Header[name] = values
-	}
+	maps.Copy(outgoing.Header, r.header)
 	outgoing.Header.Set("User-Agent", userAgent)
 	if body != nil {
 		outgoing.Header.Set("Content-Type", contentType)

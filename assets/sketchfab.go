@@ -45,7 +45,7 @@ type sketchfabModel struct {
 func (m sketchfabModel) found(width int) Found {
 	found := Found{
 		ID: m.UID, Kind: Model, Details: map[string]any{"faces": m.FaceCount},
-		Credit: Credit{Title: m.Name, Author: m.User.name(), Licence: cmp.Or(m.License.Label, unknownLicence), Source: m.ViewerURL},
+		Title: m.Name, Author: m.User.name(), Licence: cmp.Or(m.License.Label, unknownLicence), Source: m.ViewerURL,
 	}
 	nearest := 0
 	for _, image := range m.Thumbnails.Images {

@@ -76,7 +76,7 @@ func (s *Scanner) Scan() []Process {
 }
 
 func (s *Scanner) inspect(each *process.Process, executable string) *Process {
-	found := Process{PID: int(each.Pid), Installation: Installation{Executable: executable}}
+	found := Process{PID: int(each.Pid), Executable: executable}
 	host := slices.IndexFunc(s.Hosts, func(h Host) bool { return h.Discovery.isProgram(executable) })
 	if host < 0 && s.Watch != nil {
 		found.ID = s.Watch(executable)
@@ -121,7 +121,7 @@ func (h Host) Recognise(executable string, args, environment []string) (Process,
 	if !d.isProgram(executable) || d.Helper(args) {
 		return Process{}, false
 	}
-	found := Process{ID: h.ID, Installation: Installation{Executable: executable, Version: d.Version(executable)}}
+	found := Process{ID: h.ID, Executable: executable, Version: d.Version(executable)}
 	if d.SkipsStartup != "" && hasFlag(d.SkipsStartup)(args) {
 		found.SkipsStartup = d.SkipsStartup
 	}

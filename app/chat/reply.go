@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -159,8 +160,7 @@ func (d *draft) add(data []byte, onText func(string)) error {
 
 // callFor finds the call that a piece continues. Some servers give every call index 0, so a new id or a second name starts another.
 func (d *draft) callFor(part callPiece) *draftCall {
-	for i := len(d.calls) - 1; i >= 0; i-- {
-		call := d.calls[i]
+	for _, call := range slices.Backward(d.calls) {
 		continues := part.ID == "" && (part.Function.Name == "" || call.name == "")
 		if call.index == part.Index && (continues || part.ID != "" && part.ID == call.id) {
 			call.name = cmp.Or(call.name, part.Function.Name)

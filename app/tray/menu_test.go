@@ -9,7 +9,7 @@ import (
 )
 
 func TestADocumentsNameStaysText(t *testing.T) {
-	info := bridges.Info{State: bridges.Stalled, Greeting: bridges.Greeting{Host: "nuke", Version: "15.1", Simulated: true, Document: "/show/R&D_v2\tfinal\n.nk"}}
+	info := bridges.Info{State: bridges.Stalled, Host: "nuke", Version: "15.1", Simulated: true, Document: "/show/R&D_v2\tfinal\n.nk"}
 	for system, name := range map[string]string{"linux": "R&D__v2 final .nk", "windows": "R&&D_v2 final .nk", "darwin": "R&D_v2 final .nk"} {
 		if got := menuText(instanceLabel(hosts.All, info), system); got != "Nuke 15.1 (simulated), not responding – "+name {
 			t.Errorf("%s shows %q", system, got)

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"patchbay/mcp/blender"
-	"patchbay/mcp/edit"
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
 	"patchbay/mcp/touchdesigner"
@@ -132,10 +131,8 @@ func (s stage) build(d delivery) touchdesigner.Build {
 	}
 	output := n.addTo(n.container, "out1", "outTOP", nil, n.add("render", "renderTOP", render))
 	return touchdesigner.Build{
-		Edit: edit.Edit{
-			Label: "Scene from Blender", Steps: n.steps, Output: output,
-			Notes: append(s.Notes, "Its files are in "+d.folder+". Lights are approximate, and cast no shadows."),
-		},
+		Label: "Scene from Blender", Steps: n.steps, Output: output,
+		Notes:     append(s.Notes, "Its files are in "+d.folder+". Lights are approximate, and cast no shadows."),
 		Container: n.container,
 	}
 }

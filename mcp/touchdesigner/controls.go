@@ -7,8 +7,6 @@ import (
 	"path"
 	"strconv"
 
-	"patchbay/mcp/edit"
-
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
 )
@@ -73,7 +71,7 @@ type control struct {
 
 func addControls(ctx context.Context, call *tools.Call, component, page string, controls []control) (tools.Result, error) {
 	types := map[string]string{"float": "number", "int": "integer", "menu": "choice", "rgb": "color", "xyz": "vector", "string": "text", "op": "node"}
-	build := Build{Edit: edit.Edit{Label: "Add controls", Base: component}, Container: component}
+	build := Build{Label: "Add controls", Base: component, Container: component}
 	for _, each := range controls {
 		driven, err := targets(each.BindTo)
 		if err != nil {

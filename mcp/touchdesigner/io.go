@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"patchbay/mcp/edit"
-
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
 )
@@ -105,7 +103,7 @@ func planIO(ctx context.Context, call *tools.Call, arguments ioArguments) (tools
 	opType, params := arguments.operator()
 	family := map[bool]string{true: "TOP", false: "CHOP"}[strings.HasSuffix(opType, "TOP")]
 	device := graph.Step{Op: "create", ID: "device", Type: opType, Name: arguments.Name, Params: params}
-	build := Build{Edit: edit.Edit{Label: "Add " + arguments.Kind, Base: arguments.ParentPath}}
+	build := Build{Label: "Add " + arguments.Kind, Base: arguments.ParentPath}
 	plan := tools.Plan{Run: func() (tools.Result, error) { return build.Run(ctx, call) }}
 	isOutput := strings.HasSuffix(arguments.Kind, "_out")
 	switch {

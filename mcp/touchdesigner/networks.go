@@ -82,7 +82,7 @@ func createChain(ctx context.Context, call *tools.Call, arguments struct {
 	SourcePath          string `json:"source_path,omitempty" doc:"Feeds the first"`
 	goingLive
 }) (tools.Result, error) {
-	build := Build{Edit: edit.Edit{Label: "Create chain", Base: arguments.ParentPath}}
+	build := Build{Label: "Create chain", Base: arguments.ParentPath}
 	previous := arguments.SourcePath
 	for i, node := range arguments.Nodes {
 		step := graph.Step{Op: "create", ID: strconv.Itoa(i), Type: node.Type, Name: node.Name, Params: node.Parameters}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
@@ -78,7 +78,7 @@ type Draft struct {
 }
 
 func newDraft(kind vault.Kind) *Draft {
-	return &Draft{properties: properties{Type: kind, Format: vault.Format, Created: time.Now().Truncate(time.Second)}}
+	return &Draft{Type: kind, Format: vault.Format, Created: time.Now().Truncate(time.Second)}
 }
 
 // YAML is how notes write data.

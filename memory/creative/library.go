@@ -233,11 +233,12 @@ func singular(name string) string {
 }
 
 func tagList(tags []string) string {
-	list := "\n"
+	var list strings.Builder
+	list.WriteString("\n")
 	for _, tag := range tags {
-		list += singular(tag) + "\n"
+		list.WriteString(singular(tag) + "\n")
 	}
-	return list
+	return list.String()
 }
 
 // Card returns one card.

@@ -61,7 +61,7 @@ func (l *Library) Sync(ctx context.Context, order Order, report func(Progress)) 
 	failures := make([]error, len(order.Museums))
 	for i, museum := range order.Museums {
 		all.Go(func() {
-			s := museumSync{Library: l, db: db, order: order, Progress: Progress{Museum: museum, Limit: order.Limit}}
+			s := museumSync{Library: l, db: db, order: order, Museum: museum, Limit: order.Limit}
 			s.connection = &connection{museum: museum, mirror: order.Mirror, pace: rate.NewLimiter(rate.Every(museum.pause), 1)}
 			s.report = func() {
 				reporting.Lock()

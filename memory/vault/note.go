@@ -9,11 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
-	"go.yaml.in/yaml/v3"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/util"
+	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -97,7 +96,15 @@ var (
 	plainLink   = pattern(`\]\((?:<([^<>\n]+)>|((?:[^()\s]|\([^()\s]*\))+))`)
 	// markdown finds only code. Its parser of links takes the square of a line's length over broken ones.
 	markdown = sync.OnceValue(func() parser.Parser {
-		return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)))
+		var blocks []util.PrioritizedValue[parser.BlockParser]
+		for order, block := range []parser.BlockParser{
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
+			parser.NewBlockquoteParser(), parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
+		} {
+			blocks = append(blocks, util.Prioritized(block, order))
+		}
+		return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)))
 	})
 )
 
@@ -156,22 +163,24 @@ func (n *Note) readBody(body string) {
 			}
 		}
 	}
-	_ = ast.Walk(markdown().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdown().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
-		case *ast.FencedCodeBlock:
-			n.Blocks = append(n.Blocks, Block{strings.ToLower(string(node.Language(source))), string(node.Lines().Value(source))})
-			for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
+		case *ast.CodeBlock:
+			if node.CodeBlockKind != ast.CodeBlockKindFenced {
+				break
+			}
+			language, _ := node.Language(source)
+			n.Blocks = append(n.Blocks, Block{strings.ToLower(language), node.Value.Str(source)})
+			for _, line := range node.Value.Segments() {
 				blank(line.Start, line.Stop)
 			}
-			if node.Info != nil {
-				blank(node.Info.Segment.Start, node.Info.Segment.Stop)
-			}
-		case *ast.Text:
-			if node.Parent().Kind() == ast.KindCodeSpan {
-				blank(node.Segment.Start, node.Segment.Stop)
+			blank(node.Info.Index().Start, node.Info.Index().Stop)
+		case *ast.CodeSpan:
+			for _, span := range node.Value.Indices() {
+				blank(span.Start, span.Stop)
 			}
 		}
 		return ast.WalkContinue, nil

@@ -10,7 +10,7 @@ import (
 )
 
 func createsEveryType(s *studio) {
-	for _, kind := range strings.Fields("cube sphere ico_sphere cylinder cone torus monkey") {
+	for kind := range strings.FieldsSeq("cube sphere ico_sphere cylinder cone torus monkey") {
 		s.edit(`{"op":"create","type":%q,"name":%[1]q,"dimensions":[1,2,3]}`, kind)
 		made := s.object(kind)
 		if !near(made.Dimensions[0], 1) || !near(made.Dimensions[1], 2) || !near(made.Dimensions[2], 3) || made.Scale != [3]float64{1, 1, 1} {

@@ -3,6 +3,7 @@ package blender
 import (
 	"bytes"
 	"image"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -101,9 +102,7 @@ copy = add("Copy", None, (50, 0, 0)); copy.instance_type, copy.instance_collecti
 
 func quickRender(path string, more args) args {
 	all := args{"path": path, "engine": "cycles", "samples": 1, "width": 48, "confirm": true}
-	for name, value := range more {
-		all[name] = value
-	}
+	maps.Copy(all, more)
 	return all
 }
 

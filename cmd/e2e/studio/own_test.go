@@ -74,7 +74,7 @@ func (s session) comesBack(path string) {
 }
 
 func savedNetworks(s session) {
-	for _, id := range strings.Fields("audio_reactive crossfade flow_field l_system led_mapping lower_third pop_particles projection_mapping show_output slit_scan") {
+	for id := range strings.FieldsSeq("audio_reactive crossfade flow_field l_system led_mapping lower_third pop_particles projection_mapping show_output slit_scan") {
 		s.run(id, func(s session) {
 			s.comesBack(s.build("td_apply_recipe", rig.Args{"id": id, "warm_frames": 0}).Container)
 		})

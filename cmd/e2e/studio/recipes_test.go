@@ -14,7 +14,7 @@ import (
 // withSources makes the nodes that a recipe's variants name.
 func (s session) withSources() session {
 	steps := []graph.Step{graph.Create("existing_chop_path", "noiseCHOP", nil), graph.Create("data", "lfoCHOP", nil)}
-	for _, name := range strings.Fields("source next background fallback depth_map layers") {
+	for name := range strings.FieldsSeq("source next background fallback depth_map layers") {
 		steps = append(steps, graph.Create(name, "noiseTOP", nil))
 	}
 	s.Call("td_edit_network", rig.Args{"steps": steps})

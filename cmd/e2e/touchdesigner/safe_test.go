@@ -58,7 +58,7 @@ func TestSafeAddsNoCode(t *testing.T) {
 	})
 
 	s.run("operators", func(s session) {
-		for _, kind := range strings.Fields(`executeDAT chopexecuteDAT datexecuteDAT opexecuteDAT panelexecuteDAT parameterexecuteDAT
+		for kind := range strings.FieldsSeq(`executeDAT chopexecuteDAT datexecuteDAT opexecuteDAT panelexecuteDAT parameterexecuteDAT
 			pargroupexecuteDAT scriptCHOP scriptDAT scriptSOP scriptTOP evaluateDAT expressionCHOP cplusplusTOP cplusplusCHOP cplusplusDAT
 			cplusplusSOP cplusplusPOP engineCOMP audiovstCHOP webrenderTOP pipeinCHOP pipeoutCHOP replicatorCOMP clipblenderCHOP examineDAT
 			jsonDAT serialCHOP fileoutDAT fileinDAT moviefileoutTOP audiofileoutCHOP webclientDAT webserverDAT tcpipDAT laserdeviceCHOP`) {
@@ -118,10 +118,10 @@ here.create(executeDAT).bypass = True`)
 		write := func(node, text string) string {
 			return fmt.Sprintf(`{"op":"text","node":%q,"text":%s}`, node, quoted(text))
 		}
-		for _, node := range strings.Fields("timer1_callbacks glsl1_pixel fed picked target tools synced execute1") {
+		for node := range strings.FieldsSeq("timer1_callbacks glsl1_pixel fed picked target tools synced execute1") {
 			s.forbids(write(node, "hello"))
 		}
-		for _, name := range strings.Fields("os json helpers other dangling") {
+		for name := range strings.FieldsSeq("os json helpers other dangling") {
 			s.forbids(`{"op":"create","type":"textDAT","name":"`+name+`"}`, `{"op":"rename","node":"plain","name":"`+name+`"}`)
 		}
 		s.forbids(write("plain", "import os"), write("plain", "\uFEFF# a note\r\nprint(1)"), `{"op":"text","node":"plain","rows":[["print(1)"]]}`,

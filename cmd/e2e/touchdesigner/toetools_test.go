@@ -36,7 +36,7 @@ func collapse(file, fault string) {
 	out := packed{string(contents), map[string][]byte{}, filepath.Base(filepath.Dir(os.Args[0]))}
 	usable := fault != "empty" && !bytes.ContainsAny(contents, "\r\uFEFF") &&
 		strings.HasPrefix(out.Contents, "# 4 0 0 0 1\n.build\n") == strings.HasSuffix(file, ".tox")
-	for _, name := range strings.Split(strings.TrimSpace(out.Contents), "\n") {
+	for name := range strings.SplitSeq(strings.TrimSpace(out.Contents), "\n") {
 		if strings.HasPrefix(name, "#") || fault == "lossy" && strings.HasSuffix(name, "noise1.n") {
 			continue
 		}

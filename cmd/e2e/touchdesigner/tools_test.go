@@ -268,11 +268,11 @@ func motion(s session) {
 func outside(s session) {
 	s.chain()
 	s.edit(`{"op":"create","type":"lfoCHOP"}`)
-	for _, kind := range strings.Fields("osc midi dmx artnet keyboard gamepad mouse audio_device video_device ndi syphon_spout") {
+	for kind := range strings.FieldsSeq("osc midi dmx artnet keyboard gamepad mouse audio_device video_device ndi syphon_spout") {
 		s.call("td_create_external_io", `{"parent_path":"~","kind":"`+kind+`_in","universe":3,"device":"1","source_name":"Arena","keys":"a b"}`, clean)
 	}
 	for source, kinds := range map[string]string{"lfo1": "osc midi dmx artnet audio_device", "out1": "rtmp video_device ndi syphon_spout"} {
-		for _, kind := range strings.Fields(kinds) {
+		for kind := range strings.FieldsSeq(kinds) {
 			s.call("td_create_external_io", fmt.Sprintf(`{"parent_path":"~","kind":"%s_out","name":"to_%[1]s","source_path":"~/%s","url":"rtmp://127.0.0.1/live","universe":291}`, kind, source), clean, "It is off")
 			s.is("here.op('to_"+kind+"').par.active.eval()", "false")
 		}

@@ -64,7 +64,7 @@ func (t assetTools) addToScene(ctx context.Context, call *tools.Call, asset asse
 func (d destination) importModel(ctx context.Context, call *tools.Call, asset assets.Asset) (edit.Outcome, error) {
 	model := blender.Model{
 		Name: cmp.Or(d.name, fmt.Sprintf("%.50s", asset.Title)), Properties: creditProperties(asset.Credit, "%s"),
-		Placement: blender.Placement{TargetSize: cmp.Or(d.TargetSize, asset.Metres), OnGround: true, Location: d.Location},
+		TargetSize: cmp.Or(d.TargetSize, asset.Metres), OnGround: true, Location: d.Location,
 	}
 	for _, file := range asset.Files {
 		model.Paths = append(model.Paths, filepath.Join(asset.Folder, file))

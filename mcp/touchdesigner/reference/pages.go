@@ -139,15 +139,16 @@ func prompts(string) (string, error) {
 }
 
 func contents(string) (string, error) {
-	text := "# Learning TouchDesigner\nRead td-classes/TOP and td-classes/CHOP, then take the tutorials in order. Build a recipe and look inside it to see a pattern at work.\n" +
-		"Each page is at " + scheme + "KIND/NAME, and td_get_docs reads it too.\n\n- operators: " + strings.Join(Families, " ") + ", or any type"
+	var text strings.Builder
+	text.WriteString("# Learning TouchDesigner\nRead td-classes/TOP and td-classes/CHOP, then take the tutorials in order. Build a recipe and look inside it to see a pattern at work.\n" +
+		"Each page is at " + scheme + "KIND/NAME, and td_get_docs reads it too.\n\n- operators: " + strings.Join(Families, " ") + ", or any type")
 	for _, kind := range []string{"tutorials", "td-classes", "patterns", "techniques", "glsl", "cheatsheets", "python-api", "td-versions", "td-experimental"} {
-		text += "\n- " + kind + ":"
+		text.WriteString("\n- " + kind + ":")
 		for _, a := range knowledge.OfKind(Articles(), kind) {
-			text += " " + a.ID
+			text.WriteString(" " + a.ID)
 		}
 	}
-	return text, nil
+	return text.String(), nil
 }
 
 // pythonCompatibility takes a class, a member, or both as Class.member.

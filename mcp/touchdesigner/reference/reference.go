@@ -54,9 +54,7 @@ func (r *Reference) recipeEntries() (entries []lookup.Entry) {
 	recipes, _ := r.Recipes.List()
 	for _, recipe := range recipes {
 		entries = append(entries, lookup.Entry{
-			Document: search.Document{
-				ID: "recipes/" + recipe.ID, Title: recipe.ID + " " + recipe.Title, Keywords: strings.Join(recipe.Tags, " "), Body: recipe.Description, Boost: recipeBoost,
-			},
+			ID: "recipes/" + recipe.ID, Title: recipe.ID + " " + recipe.Title, Keywords: strings.Join(recipe.Tags, " "), Body: recipe.Description, Boost: recipeBoost,
 			Summary: recipe.Title + ". " + recipe.Description,
 		})
 	}

@@ -177,12 +177,13 @@ func (s *Studio) interpret(description string) (recipe *graph.Recipe, inputs map
 	if text := w.inputs["text"]; text != nil && !takes(base, "text") {
 		effects, w.inputs["kinetic_text_text"] = append([]string{"kinetic_text"}, effects...), text
 	}
-	note := "Built from the recipes " + strings.Join(append([]string{base.ID}, effects...), ", ") + "."
+	var note strings.Builder
+	note.WriteString("Built from the recipes " + strings.Join(append([]string{base.ID}, effects...), ", ") + ".")
 	for _, other := range pictures[1:min(len(pictures), 3)] {
-		note += " Also near: " + other.ID + "."
+		note.WriteString(" Also near: " + other.ID + ".")
 	}
 	recipe, err = s.withEffects(base, effects)
-	return recipe, w.inputs, append(notes, note), err
+	return recipe, w.inputs, append(notes, note.String()), err
 }
 
 // pictures are the shipped recipes that match, draw something by themselves, and run in every release.

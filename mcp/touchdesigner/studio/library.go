@@ -108,13 +108,14 @@ func Categories(recipes []*graph.Recipe) (categories []Category) {
 
 // Describe says what a recipe builds and takes.
 func Describe(recipe *graph.Recipe) string {
-	text := fmt.Sprintf("%s: %s. %s", recipe.ID, cmp.Or(recipe.Title, "Untitled"), recipe.Description)
+	var text strings.Builder
+	text.WriteString(fmt.Sprintf("%s: %s. %s", recipe.ID, cmp.Or(recipe.Title, "Untitled"), recipe.Description))
 	for _, input := range recipe.Inputs {
 		if input.Type != "pulse" {
-			text += "\n  " + join(input.Name+": "+Accepts(input), input.Doc)
+			text.WriteString("\n  " + join(input.Name+": "+Accepts(input), input.Doc))
 		}
 	}
-	return text
+	return text.String()
 }
 
 // Accepts says what values an input takes, and its default.

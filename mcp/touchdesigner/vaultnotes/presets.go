@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"patchbay/mcp/edit"
 	"patchbay/mcp/graph"
@@ -147,7 +147,7 @@ func loadPresets(ctx context.Context, call *tools.Call, note vaulttools.Note, at
 			set(where, each.Values[where])
 		}
 		change.Steps = append(change.Steps, touchdesigner.StorePreset.Step(touchdesigner.PresetToStore{
-			PresetName: touchdesigner.PresetName{Node: stored.Path, Bank: banks[note.Kind], Name: each.Name}, Parameters: kept, Seconds: &each.Seconds,
+			Node: stored.Path, Bank: banks[note.Kind], Name: each.Name, Parameters: kept, Seconds: &each.Seconds,
 		}))
 	}
 	change.Notes = []string{fmt.Sprintf("%s now has these %s: %s.", stored.Path, banks[note.Kind], strings.Join(names, ", "))}
