@@ -29,6 +29,10 @@ type Request struct {
 	Profile string
 	// Confirmed lets the method do what it would otherwise answer with an Unconfirmed error.
 	Confirmed bool
+	// Caller tells one connection from another, and Client is its name. A bridge knows by them who made what.
+	Caller, Client string
+	// Copier, if set, stores the safety copies that the method takes.
+	Copier Copier
 	// OnProgress, if set, receives the method's progress reports.
 	OnProgress func(fraction float64, message string)
 	// Writable, if set, vets a path that the method wants to write and returns it resolved.
@@ -39,6 +43,8 @@ type Request struct {
 type Reply struct {
 	Body        json.RawMessage
 	Attachments [][]byte
+	// Steps are the changes that it made to the document.
+	Steps []Step
 }
 
 // ErrorKind is why a bridge did not finish a request. After any but Failed, nothing has changed.
@@ -109,7 +115,7 @@ func (i *Instance) Call(ctx context.Context, request Request) (Reply, error) {
 
 	err := i.send(frame{
 		Type: "request", ID: ex.id, Method: request.Method, Params: request.Params, Profile: request.Profile, Confirmed: request.Confirmed,
-		StartBy: float64(startBy.UnixMilli()) / 1000, attachments: request.Attachments,
+		Caller: request.Caller, Client: request.Client, StartBy: float64(startBy.UnixMilli()) / 1000, attachments: request.Attachments,
 	})
 	if err != nil {
 		i.withdraw(ex)
@@ -185,7 +191,7 @@ func (i *Instance) outcome(ctx context.Context, f frame) (Reply, error) {
 	case f.Error != "":
 		return Reply{}, &Error{Kind: f.Kind, Message: f.Error}
 	}
-	return Reply{Body: f.Body, Attachments: f.attachments}, nil
+	return Reply{Body: f.Body, Attachments: f.attachments, Steps: f.Steps}, nil
 }
 
 // withdraw frees the turn if the request has not started, and reports whether it did.
@@ -225,16 +231,30 @@ func (i *Instance) advance(f frame) {
 	case f.Type == "progress" && ex.OnProgress != nil:
 		ex.OnProgress(f.Fraction, f.Name)
 	case f.Type == "writable":
-		answer := frame{Type: "writable", ID: f.ID, Error: "this call may not write files"}
+		path, err := "", errors.New("this call may not write files")
 		if ex.Writable != nil {
-			path, err := ex.Writable(f.Path)
-			answer.Path, answer.Error = path, ""
-			if err != nil {
-				answer.Error = err.Error()
-			}
+			path, err = ex.Writable(f.Path)
 		}
-		_ = i.send(answer)
+		i.answer(f, path, err)
+	case f.Type == "copy" && ex.Copier == nil:
+		i.answer(f, "", nil)
+	case f.Type == "copy":
+		folder, err := ex.Copier.Begin(CopyReason(f.Name))
+		i.answer(f, folder, err)
+	case f.Type == "copied" && ex.Copier != nil:
+		var copied Copied
+		if json.Unmarshal(f.Body, &copied) == nil {
+			ex.Copier.Finish(copied)
+		}
 	}
+}
+
+func (i *Instance) answer(question frame, path string, err error) {
+	answer := frame{Type: question.Type, ID: question.ID, Path: path}
+	if err != nil {
+		answer.Error = err.Error()
+	}
+	_ = i.send(answer)
 }
 
 func (i *Instance) notRun(ctx context.Context) error {

@@ -30,9 +30,12 @@ type frame struct {
 	Params    any     `json:"params,omitempty"`
 	Profile   string  `json:"profile,omitempty"`
 	Confirmed bool    `json:"confirmed,omitempty"`
+	Caller    string  `json:"caller,omitempty"`
+	Client    string  `json:"client,omitempty"`
 	StartBy   float64 `json:"start_by,omitempty"` // Unix seconds; both ends share a clock.
 
 	Body     json.RawMessage `json:"body,omitempty"`
+	Steps    []Step          `json:"steps,omitempty"`
 	Error    string          `json:"error,omitempty"`
 	Kind     ErrorKind       `json:"error_kind,omitempty"`
 	Path     string          `json:"path,omitempty"`

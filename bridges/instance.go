@@ -38,6 +38,10 @@ const Protocol = 2
 const (
 	// CanUndo means that the method undo takes back the assistant's last edit.
 	CanUndo = "undo"
+	// CanCopy means that the methods save_copy, restore_copy and open_copy keep and load the whole document.
+	CanCopy = "save_copy"
+	// KeepsWork means that the host takes up its work by itself after a crash.
+	KeepsWork = "keeps_work"
 	// CanGraph means that the method graph reads a network.
 	CanGraph = "graph"
 	// RationsLookUps means that a licence limits how many nodes may be read, so none is read unasked.
@@ -46,12 +50,14 @@ const (
 
 // Greeting is what a bridge says about itself, on connecting and when it changes.
 type Greeting struct {
-	Host      string `json:"host"`
-	Version   string `json:"version"`
-	Edition   string `json:"edition,omitempty"`
-	PID       int    `json:"pid"`
-	Mode      string `json:"mode"`
-	Document  string `json:"document,omitempty"`
+	Host     string `json:"host"`
+	Version  string `json:"version"`
+	Edition  string `json:"edition,omitempty"`
+	PID      int    `json:"pid"`
+	Mode     string `json:"mode"`
+	Document string `json:"document,omitempty"`
+	// Opening is new each time that a document is opened or begun, and stays through a save under any name.
+	Opening   string `json:"opening,omitempty"`
 	Bridge    string `json:"bridge,omitempty"`
 	Protocol  int    `json:"protocol,omitempty"`
 	Simulated bool   `json:"simulated,omitempty"`
@@ -75,7 +81,7 @@ type Info struct {
 
 // Brief leaves out what only the hub needs.
 func (i Info) Brief() Info {
-	i.Capabilities, i.StartupFolders, i.Launch, i.Protocol = nil, nil, "", 0
+	i.Capabilities, i.StartupFolders, i.Launch, i.Opening, i.Protocol = nil, nil, "", "", 0
 	return i
 }
 

@@ -94,6 +94,7 @@ func (c *Call) OnAny(ctx context.Context, id string) (*Call, error) {
 // exchange runs a method of the instance's bridge, decodes its result unless that is nil, and returns its attachments.
 func (c *Call) exchange(ctx context.Context, method string, params, result any) ([][]byte, error) {
 	request := bridges.Request{Method: method, Params: params, Confirmed: c.confirmed, OnProgress: c.Progress, Writable: c.Writable}
+	request.Caller, request.Client = c.Caller().ID, c.Caller().Name
 	// Only the bridge knows whether a call carries code. So it is first sent as safe,
 	// and the artist is asked if the bridge then refuses.
 	profile := c.Profile()

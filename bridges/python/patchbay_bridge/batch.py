@@ -93,6 +93,16 @@ class Batch:
         """Return what the host needs around the whole edit."""
         return contextlib.nullcontext()
 
+    def discards(self) -> bool:
+        """Whether work may be lost, which makes a safety copy due. Only a confirmed edit can remove the artist's."""
+        return self.request.confirmed
+
+    def protect(self, at_stake: bool) -> None:
+        """Take a safety copy if one is due. Call before anything has changed."""
+        warning = self.request.document.protect(self.request, at_stake)
+        if warning:
+            self.outcome.problems.append({"severity": "warning", "message": warning})
+
     def begin(self) -> None:
         """Open the undo step, or refuse to edit now."""
 
@@ -107,6 +117,7 @@ class Batch:
         """Run the block as one edit. Afterwards the outcome is complete."""
         with self.context():
             try:
+                self.protect(self.discards())
                 self.begin()
                 yield
                 self.position = ""
@@ -120,6 +131,14 @@ class Batch:
                 if fault:
                     message = f"The edit is made, but a part of finishing it failed: {fault}"
                     self.outcome.problems.append({"severity": "error", "message": message})
+        self._note_step()
+
+    def _note_step(self) -> None:
+        outcome = self.outcome
+        created, changed = ([_name(each) for each in described] for described in (outcome.created, outcome.changed))
+        counts = {"created_count": outcome.created_count, "changed_count": outcome.changed_count}
+        label = self.label[len(STEP_PREFIX) :]
+        self.request.document.note_step(self.request, label, created, changed, outcome.deleted, **counts)
 
     def roll_back(self) -> list[str]:
         """Run every reversal, even after one fails, and return what went wrong."""
@@ -136,6 +155,10 @@ class Batch:
         if faults:
             return Failure(f"{cause} Part of the edit could not be taken back: {faults[0]} Check the document.")
         return (type(error) if isinstance(error, Refusal) else Refusal)(f"{cause} Nothing was changed.")
+
+
+def _name(described: dict[str, Any]) -> str:
+    return described.get("path") or described.get("name", "")
 
 
 def _cause(error: BaseException) -> str:

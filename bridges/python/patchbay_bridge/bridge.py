@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import math
 import os
 import threading
@@ -9,6 +10,7 @@ import time
 import traceback
 from typing import Any, Callable, Sequence, TypeVar
 
+from .document import Document
 from .errors import Cancelled, Failure, Refusal, unknown
 from .link import Link
 from .plugins import Plugins
@@ -31,6 +33,7 @@ class Methods:
     def __init__(self) -> None:
         self.declared: dict[str, tuple[str, Callable[..., Any]]] = {}
         self.events = Events()
+        self.document = Document()
 
     def needing(self, profile: str) -> Callable[[Function], Function]:
         """Declare a method under its function's name, with the lowest profile that may call it."""
@@ -46,6 +49,7 @@ class Methods:
             raise unknown("method", request.method, self.declared)
         profile, function = self.declared[request.method]
         request.require(profile, request.method)
+        request.document = self.document
         return function(request, **request.params)
 
 
@@ -71,9 +75,14 @@ class Bridge:
         plugins = Plugins(home, greeting["host"], greeting["version"], self._ask_hub)
         for method in (self.watch_events, self.resume_plugin, plugins.load_plugin, plugins.call_plugin):
             methods.needing(READ_ONLY)(method)
+        document = methods.document
+        if document.takes_copies:
+            document.serve(methods.needing)
         greeting.update(pid=os.getpid(), bridge=VERSION, protocol=PROTOCOL, capabilities=[*methods.declared, *features])
-        greeting.update(launch=os.environ.pop("PATCHBAY_LAUNCH", ""))
+        greeting.update(opening=document.opening, launch=os.environ.pop("PATCHBAY_LAUNCH", ""))
         self._link = Link(home, greeting, wake or self._woken.set)
+        document.home, document.describe = home, self.describe
+        atexit.register(document.closed)
         self._link.start()
 
     @property
@@ -82,6 +91,7 @@ class Bridge:
 
     def stop(self) -> None:
         self._methods.events.stop()
+        self._methods.document.closed()
         self._link.stop()
 
     def describe(self, **changes: Any) -> None:

@@ -2,27 +2,39 @@
 
 from __future__ import annotations
 
+import os
 import queue
 import time
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Any, Callable
 
 from .errors import Cancelled, Forbidden, Refusal, Unconfirmed
 from .wire import SEND_SECONDS, Connection, Message, encode
+
+if TYPE_CHECKING:
+    from .document import Document
 
 READ_ONLY, SAFE, RAW_PYTHON = PROFILES = ("read-only", "safe", "raw-python")
 
 
 class Request:
+    document: Document
+
     def __init__(self, connection: Connection, message: Message) -> None:
         self.id: int = message["id"]
         self.method: str = message["method"]
         self.params: dict[str, Any] = message.get("params") or {}
         self.attachments: list[bytes] = message["attachments"]
+        # Who asks: the id of one connection, and the name that its client gave.
+        self.caller: str = message.get("caller", "")
+        self.client: str = message.get("client", "")
+        self.confirmed: bool = message.get("confirmed", False)
+        # The changes that it has made, for the history.
+        self.steps: list[dict[str, Any]] = []
         self.cancelled = False
         self.on_cancel: Callable[[], None] | None = None
         self.answers: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._profile: str = message.get("profile", READ_ONLY)
-        self._confirmed: bool = message.get("confirmed", False)
+        self._steps_prefix = os.urandom(6).hex()
         self._start_by: float = message["start_by"]
         self._connection = connection
         self._outgoing: list[bytes] = []
@@ -35,6 +47,11 @@ class Request:
     @property
     def abandoned(self) -> bool:
         return self.cancelled or time.time() > self._start_by
+
+    @property
+    def step(self) -> str:
+        """The id of the change that is under way."""
+        return f"{self._steps_prefix}{len(self.steps)}"
 
     def allows(self, profile: str) -> bool:
         return self._profile in PROFILES[PROFILES.index(profile) :]
@@ -49,8 +66,13 @@ class Request:
 
     def confirm(self, consequence: str) -> None:
         """Stop here unless the call is confirmed. The words complete "This would ..."."""
-        if not self._confirmed:
+        if not self.confirmed:
             raise Unconfirmed(consequence)
+
+    def confirm_undoing(self, label: str, caller: str, client: str) -> None:
+        """Stop here, unless it is confirmed, if the step to undo was another caller's."""
+        if caller != self.caller:
+            self.confirm(f'undo "{label}", which was not made in this conversation but by {client or "another client"}')
 
     def attach(self, data: bytes) -> int:
         """Send bytes along with the result, and return their index."""
@@ -65,17 +87,22 @@ class Request:
 
     def writable(self, path: str) -> str:
         """Return the resolved path if tools may write there. The hub owns that rule."""
-        self.send("writable", path=path)
+        return self.ask("writable", path=path)
+
+    def ask(self, question: str, **fields: Any) -> str:
+        """Wait for the hub's answer, which is a path."""
+        self.send(question, **fields)
         try:
             answer = self.answers.get(timeout=SEND_SECONDS)
         except queue.Empty:
-            raise Refusal("Patchbay did not answer, so the path could not be checked.") from None
+            raise Refusal("Patchbay did not answer.") from None
         if answer.get("error"):
             raise Refusal(answer["error"])
-        return str(answer["path"])
+        return str(answer.get("path", ""))
 
     def send(self, kind: str, **fields: Any) -> None:
         self._connection.send(encode({"type": kind, "id": self.id, **fields}))
 
     def reply(self, result: Any) -> None:
-        self._connection.send(encode({"type": "reply", "id": self.id, "body": result}, self._outgoing))
+        message = {"type": "reply", "id": self.id, "body": result, "steps": self.steps}
+        self._connection.send(encode(message, self._outgoing))

@@ -1,0 +1,47 @@
+package bridges
+
+import "encoding/json"
+
+// CopyReason is why a bridge wants a safety copy.
+type CopyReason string
+
+const (
+	// SavedWork is the artist's work that its own file holds, and no copy.
+	SavedWork CopyReason = "saved_work"
+	// UnsavedWork is the artist's work that nothing on disk holds.
+	UnsavedWork CopyReason = "unsaved_work"
+	// AtStake comes before a step that discards, or that may crash the host.
+	AtStake CopyReason = "at_stake"
+)
+
+// Copier stores the safety copies that one request takes, one after another.
+type Copier interface {
+	// Begin returns an empty folder for a copy, or nothing if none is due.
+	Begin(CopyReason) (folder string, err error)
+	// Finish is called once that folder holds the whole copy.
+	Finish(Copied)
+}
+
+// Copied is what a bridge says of a copy that it has written.
+type Copied struct {
+	// Facts are the bridge's own, and go back to it with the copy.
+	Facts json.RawMessage `json:"facts"`
+	// AfterStep is set if the document was exactly as that step had left it.
+	AfterStep string `json:"after_step,omitempty"`
+}
+
+// Step is a change that a request made to the document.
+type Step struct {
+	ID      string `json:"id"`
+	Opening string `json:"opening"`
+	Label   string `json:"label"`
+	// The lists hold the first few names, and the counts cover them all.
+	Created      []string `json:"created,omitempty"`
+	CreatedCount int      `json:"created_count,omitempty"`
+	Changed      []string `json:"changed,omitempty"`
+	ChangedCount int      `json:"changed_count,omitempty"`
+	Deleted      []string `json:"deleted,omitempty"`
+	DeletedCount int      `json:"deleted_count,omitempty"`
+	// Undid is the id of the step that this one took back.
+	Undid string `json:"undid,omitempty"`
+}
