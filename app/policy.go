@@ -13,7 +13,8 @@ func (h *Hub) policy() tools.Policy {
 	chosen := h.Settings.Get()
 	return tools.Policy{
 		Profile: chosen.Profile, Listing: chosen.Listing, Hosts: h.enabledHosts(chosen),
-		Disabled: chosen.Disabled, AllowedFolders: chosen.AllowedFolders, AskBeforePython: chosen.AskBeforePython,
+		Disabled: chosen.Disabled, AllowedFolders: chosen.AllowedFolders, TrustedFolders: chosen.TrustedFolders, Grants: chosen.Grants(),
+		AskBeforePython: chosen.AskBeforePython, AskBeforeConfirm: chosen.AskBeforeConfirm, NoRequests: chosen.NoRequests,
 	}
 }
 

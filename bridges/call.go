@@ -27,6 +27,9 @@ type Request struct {
 	Attachments [][]byte
 	// Profile is enforced by the bridge.
 	Profile string
+	// Grants are the standing ones, and Permits the keys of needs that the artist has allowed for this call.
+	Grants  []Grant
+	Permits []string
 	// Confirmed lets the method do what it would otherwise answer with an Unconfirmed error.
 	Confirmed bool
 	// Caller tells one connection from another, and Client is its name. A bridge knows by them who made what.
@@ -37,6 +40,8 @@ type Request struct {
 	OnProgress func(fraction float64, message string)
 	// Writable, if set, vets a path that the method wants to write and returns it resolved.
 	Writable func(path string) (string, error)
+	// Trusted, if set, reports whether a path lies in a folder whose code may run.
+	Trusted func(path string) bool
 }
 
 // Reply is a method's result.
@@ -52,7 +57,7 @@ type ErrorKind string
 
 const (
 	Refused ErrorKind = "refused"
-	// Forbidden means that the profile was too low.
+	// Forbidden means that the request lacked a right.
 	Forbidden ErrorKind = "forbidden"
 	// Unconfirmed has a message that completes "This would …".
 	Unconfirmed ErrorKind = "unconfirmed"
@@ -63,6 +68,8 @@ const (
 type Error struct {
 	Kind    ErrorKind
 	Message string
+	// Needs are the rights that it lacked.
+	Needs []Need
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -115,6 +122,7 @@ func (i *Instance) Call(ctx context.Context, request Request) (Reply, error) {
 
 	err := i.send(frame{
 		Type: "request", ID: ex.id, Method: request.Method, Params: request.Params, Profile: request.Profile, Confirmed: request.Confirmed,
+		Grants: request.Grants, Permits: request.Permits,
 		Caller: request.Caller, Client: request.Client, StartBy: float64(startBy.UnixMilli()) / 1000, attachments: request.Attachments,
 	})
 	if err != nil {
@@ -189,7 +197,7 @@ func (i *Instance) outcome(ctx context.Context, f frame) (Reply, error) {
 	case f.Type == "skipped":
 		return Reply{}, i.notRun(ctx)
 	case f.Error != "":
-		return Reply{}, &Error{Kind: f.Kind, Message: f.Error}
+		return Reply{}, &Error{Kind: f.Kind, Message: f.Error, Needs: f.Needs}
 	}
 	return Reply{Body: f.Body, Attachments: f.attachments, Steps: f.Steps}, nil
 }
@@ -236,6 +244,10 @@ func (i *Instance) advance(f frame) {
 			path, err = ex.Writable(f.Path)
 		}
 		i.answer(f, path, err)
+	case f.Type == "trusted" && ex.Trusted != nil && ex.Trusted(f.Path):
+		i.answer(f, f.Path, nil)
+	case f.Type == "trusted":
+		i.answer(f, "", nil)
 	case f.Type == "copy" && ex.Copier == nil:
 		i.answer(f, "", nil)
 	case f.Type == "copy":

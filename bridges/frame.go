@@ -26,18 +26,21 @@ type frame struct {
 	Type string `json:"type"`
 	ID   uint64 `json:"id,omitempty"`
 
-	Method    string  `json:"method,omitempty"`
-	Params    any     `json:"params,omitempty"`
-	Profile   string  `json:"profile,omitempty"`
-	Confirmed bool    `json:"confirmed,omitempty"`
-	Caller    string  `json:"caller,omitempty"`
-	Client    string  `json:"client,omitempty"`
-	StartBy   float64 `json:"start_by,omitempty"` // Unix seconds; both ends share a clock.
+	Method    string   `json:"method,omitempty"`
+	Params    any      `json:"params,omitempty"`
+	Profile   string   `json:"profile,omitempty"`
+	Grants    []Grant  `json:"grants,omitempty"`
+	Permits   []string `json:"permits,omitempty"`
+	Confirmed bool     `json:"confirmed,omitempty"`
+	Caller    string   `json:"caller,omitempty"`
+	Client    string   `json:"client,omitempty"`
+	StartBy   float64  `json:"start_by,omitempty"` // Unix seconds; both ends share a clock.
 
 	Body     json.RawMessage `json:"body,omitempty"`
 	Steps    []Step          `json:"steps,omitempty"`
 	Error    string          `json:"error,omitempty"`
 	Kind     ErrorKind       `json:"error_kind,omitempty"`
+	Needs    []Need          `json:"needs,omitempty"`
 	Path     string          `json:"path,omitempty"`
 	Name     string          `json:"name,omitempty"`
 	Fraction float64         `json:"fraction,omitempty"`

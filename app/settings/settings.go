@@ -19,9 +19,15 @@ type Settings struct {
 	// Hosts switches a host on or off by id. One that is not named is on once it is found.
 	Hosts map[string]bool `json:"hosts"`
 	// Disabled holds names of tools and ids of groups.
-	Disabled        []string `json:"disabled"`
-	AllowedFolders  []string `json:"allowed_folders"`
-	AskBeforePython bool     `json:"ask_before_python"`
+	Disabled         []string `json:"disabled"`
+	AllowedFolders   []string `json:"allowed_folders"`
+	TrustedFolders   []string `json:"trusted_folders"`
+	InstalledTools   bool     `json:"installed_tools"`
+	CustomShaders    bool     `json:"custom_shaders"`
+	CaptureDevices   bool     `json:"capture_devices"`
+	AskBeforePython  bool     `json:"ask_before_python"`
+	AskBeforeConfirm bool     `json:"ask_before_confirm"`
+	NoRequests       bool     `json:"no_requests"`
 
 	Network   Network   `json:"network"`
 	Memory    Memory    `json:"memory"`

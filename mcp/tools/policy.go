@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/bridges"
 	"patchbay/mcp/schema"
 )
 
@@ -70,8 +71,16 @@ type Policy struct {
 	// Disabled holds names of tools and ids of groups.
 	Disabled []string
 	// AllowedFolders may be written to and uploaded from.
-	AllowedFolders  []string
+	AllowedFolders []string
+	// TrustedFolders hold files that may be opened with their code.
+	TrustedFolders []string
+	// Grants are the standing grants that are on, other than the two lists of folders.
+	Grants          []bridges.Grant
 	AskBeforePython bool
+	// AskBeforeConfirm leaves it to the artist to confirm a call.
+	AskBeforeConfirm bool
+	// NoRequests keeps assistants from asking for a right.
+	NoRequests bool
 }
 
 // Enables reports whether a host's tools are on. Those for no host always are.
