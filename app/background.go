@@ -23,6 +23,10 @@ func (h *Hub) runInBackground(hostWork []func(context.Context)) {
 	for _, work := range hostWork {
 		h.run(work)
 	}
+	follow(&h.conditions, func(context.Context) bool {
+		h.Catalogue.StopUnpermitted()
+		return false
+	})
 	follow(&h.conditions, h.Network.Update)
 	follow(&h.conditions, h.events.UpdateBridges)
 	follow(&h.conditions, (&profileDisplay{registry: h.Registry, catalogue: h.Catalogue}).update)

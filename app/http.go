@@ -134,7 +134,7 @@ func (h *Hub) serveMCP(c echo.Context) error {
 	defer cancel()
 	go h.cancelOnRevoke(ctx, cancel, token)
 	defer context.AfterFunc(h.ctx, cancel)()
-	h.endpoint.ServeHTTP(c.Response(), request.WithContext(ctx), tools.Caller{ID: token.Hash, Name: token.Name, Ceiling: token.Ceiling})
+	h.endpoint.ServeHTTP(c.Response(), request.WithContext(ctx), tools.Caller{ID: token.Hash, Token: token.Hash, Name: token.Name, Ceiling: token.Ceiling})
 	return nil
 }
 

@@ -133,7 +133,7 @@ func (h *Hub) openServices() {
 	h.Setup = setup.NewMonitor(h.Computer, h.Registry, h.Notices, h.Commands, h.Reconsider)
 	h.Approvals = approvals.New(redraw)
 	h.Catalogue = tools.NewCatalogue(tools.Options{
-		Registry: h.Registry, Hosts: h.Hosts.Tools(), Policy: h.policy, Home: home,
+		Registry: h.Registry, Hosts: h.Hosts.Tools(), Policy: h.policy, TokenCeiling: h.Tokens.Ceiling, Home: home,
 		StartupFolders: h.Setup.StartupFolders, Approve: h.Approvals.Ask, OnChange: redraw,
 	})
 	h.Launcher = &Launcher{bridges.NewSupervisor(h.ctx, h.Registry, h.Notices.Set), home, h.Hosts, h.Catalogue}

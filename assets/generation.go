@@ -78,9 +78,12 @@ func (l *Library) Submit(ctx context.Context, g *Generation, order Order) error 
 	if err != nil {
 		return err
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	g.Site, g.Title = s.site.ID, fmt.Sprintf("%.80s", cmp.Or(order.Prompt, "Made from a picture"))
 	// Only the wait for an answer is limited: the answer may be the asset, which Await reads.
-	ctx, giveUp := context.WithCancel(ctx)
+	ctx, giveUp := untilCancelled(ctx)
 	defer time.AfterFunc(generationTimeout, giveUp).Stop()
 	g.latest, err = s.site.generator.submit(ctx, s, order)
 	if err != nil {
@@ -121,7 +124,12 @@ func (l *Library) Await(ctx context.Context, g *Generation, retryTool string, re
 		return Asset{}, err
 	}
 	folder := filepath.Join(l.options.Home, "output", "generated", g.ID)
-	_ = os.RemoveAll(folder) // A crash may have left half a download.
+	_ = os.RemoveAll(folder)  // A crash may have left half a download.
+	if g.Ticket["id"] == "" { // The asset came as the answer, and cannot be asked for again.
+		var release context.CancelFunc
+		ctx, release = untilCancelled(ctx)
+		defer release()
+	}
 	asset, err := s.collect(ctx, folder, func() (delivery, error) { return g.follow(ctx, s, report) })
 	switch {
 	case err == nil:
@@ -130,15 +138,32 @@ func (l *Library) Await(ctx context.Context, g *Generation, retryTool string, re
 		g.Asset = &asset
 	case l.options.Stopping.Err() != nil:
 		return Asset{}, errors.New("Patchbay is stopping; this job goes on when it next starts")
-	case ctx.Err() != nil:
+	case cancelled(ctx):
 		err = g.cancel(s)
 		g.Failure = err.Error()
+	case ctx.Err() != nil:
+		return Asset{}, fmt.Errorf("the order is kept, so do not place it again: %s with task_uuid %q collects it", retryTool, g.ID)
 	case g.latest.failure != "" || errors.Is(err, errExpired) || hasStatus(err, http.StatusOK, http.StatusCreated, http.StatusNotFound):
 		g.Failure = err.Error()
 	default:
 		return Asset{}, fmt.Errorf("%w. The order is kept: %s with task_uuid %q tries again to collect it", err, retryTool, g.ID)
 	}
 	return asset, cmp.Or(err, atomicfile.WriteJSON(l.recordOf(g.ID), g))
+}
+
+// cancelled reports whether the order itself is no longer wanted. A context that ended for any other cause,
+// as when the caller's rights fell, leaves what was paid for to be collected later.
+func cancelled(ctx context.Context) bool { return errors.Is(context.Cause(ctx), context.Canceled) }
+
+// untilCancelled outlasts every other end of ctx.
+func untilCancelled(ctx context.Context) (context.Context, context.CancelFunc) {
+	lasting, end := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() {
+		if cancelled(ctx) {
+			end()
+		}
+	})
+	return lasting, end
 }
 
 // follow polls until the job has ended. A service that cannot be reached for a while does not end it.

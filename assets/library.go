@@ -72,18 +72,32 @@ func (l *Library) Gate(id string) error {
 	if err != nil {
 		return err
 	}
-	if !setup.On && setup.SwitchedBy != "" {
-		return fmt.Errorf("%s is switched off by the variable %s", setup.Title, setup.SwitchedBy)
-	} else if !setup.On {
-		return fmt.Errorf("%s is switched off. The artist can enable it %s", setup.Title, onThePanel)
-	}
-	if err := cmp.Or(setup.conflict(l.Setups()), l.incomplete(setup)); err != nil {
+	if err := cmp.Or(setup.switchedOff(), setup.conflict(l.Setups()), l.incomplete(setup)); err != nil {
 		return err
 	}
 	if health := l.Health(setup); setup.Site.SelfHosted != "" && !health.OK {
 		return fmt.Errorf("%s at %s is not answering: %s. Its tools come back by themselves once it does", setup.Title, setup.URL, cmp.Or(health.Text, "it is still being checked"))
 	}
 	return nil
+}
+
+// SwitchedOff is the part of Gate that the artist decides. Unlike an outage, it ends work under way.
+func (l *Library) SwitchedOff(id string) error {
+	setup, err := l.Setup(id)
+	if err != nil {
+		return err
+	}
+	return setup.switchedOff()
+}
+
+func (s Setup) switchedOff() error {
+	switch {
+	case s.On:
+		return nil
+	case s.SwitchedBy != "":
+		return fmt.Errorf("%s is switched off by the variable %s", s.Title, s.SwitchedBy)
+	}
+	return fmt.Errorf("%s is switched off. The artist can enable it %s", s.Title, onThePanel)
 }
 
 func (l *Library) incomplete(setup Setup) error {

@@ -15,6 +15,7 @@ type Event struct {
 	Number   uint64          `json:"number"`
 	Time     time.Time       `json:"time"`
 	Instance string          `json:"instance"`
+	Host     string          `json:"-"`
 	Name     string          `json:"name"`
 	Data     json.RawMessage `json:"data,omitempty"`
 }

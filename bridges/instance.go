@@ -206,7 +206,7 @@ func (i *Instance) read(r *bufio.Reader) error {
 			i.mu.Unlock()
 			i.registry.options.OnChange()
 		case "event":
-			i.registry.Events.add(Event{Instance: i.id, Name: f.Name, Data: f.Body}, f.Dropped)
+			i.registry.Events.add(Event{Instance: i.id, Host: i.Info().Host, Name: f.Name, Data: f.Body}, f.Dropped)
 			i.registry.options.OnEvent()
 		default:
 			i.advance(f)

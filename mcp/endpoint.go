@@ -54,7 +54,7 @@ func NewEndpoint(catalogue *tools.Catalogue, subscriptions *events.Subscriptions
 			e.addResource(toolset.Host, resource)
 		}
 		for _, prompt := range toolset.Prompts {
-			e.addPrompt(prompt)
+			e.addPrompt(toolset.Host, prompt)
 		}
 	}
 	e.http = server.NewStreamableHTTPServer(e.server,

@@ -60,7 +60,7 @@ func (e *Endpoint) SendEvents() {
 	for session, ctx := range e.listeners {
 		if ctx.Err() != nil {
 			delete(e.listeners, session)
-		} else {
+		} else if e.events.Gate(callerOf(ctx)) == nil {
 			_ = e.server.SendNotificationToClient(ctx, mcpgo.MethodNotificationResourceUpdated, map[string]any{"uri": events.URI})
 		}
 	}

@@ -71,7 +71,7 @@ func (e *Endpoint) adjustTemplates(hooks *server.Hooks) {
 	hooks.AddAfterListResourceTemplates(func(_ context.Context, _ any, _ *mcpgo.ListResourceTemplatesRequest, result *mcpgo.ListResourceTemplatesResult) {
 		for _, toolset := range e.catalogue.Toolsets() {
 			for _, resource := range toolset.Resources {
-				if resource.Gate != nil && resource.Gate() != nil {
+				if resource.Gate != nil && resource.Gate() != nil || e.catalogue.SwitchedOff(resource.Tools...) != nil {
 					result.ResourceTemplates = slices.DeleteFunc(result.ResourceTemplates, func(listed mcpgo.ResourceTemplate) bool { return listed.URITemplate.Raw() == resource.URI })
 				}
 			}
@@ -79,13 +79,16 @@ func (e *Endpoint) adjustTemplates(hooks *server.Hooks) {
 	})
 }
 
-func (e *Endpoint) addPrompt(prompt tools.Prompt) {
+func (e *Endpoint) addPrompt(host *tools.Host, prompt tools.Prompt) {
 	definition := mcpgo.Prompt{Name: prompt.Name, Description: prompt.Description}
 	for _, argument := range prompt.Arguments {
 		definition.Arguments = append(definition.Arguments,
 			mcpgo.PromptArgument{Name: argument.Name, Description: argument.Description, Required: argument.Default == ""})
 	}
 	e.server.AddPrompt(definition, func(_ context.Context, request mcpgo.GetPromptRequest) (*mcpgo.GetPromptResult, error) {
+		if !e.catalogue.Policy().Enables(host) {
+			return nil, fmt.Errorf("%s was not found, or is switched off on the Tools page of Patchbay's panel", host.Title)
+		}
 		var replacements []string
 		for _, argument := range prompt.Arguments {
 			value := cmp.Or(request.Params.Arguments[argument.Name], argument.Default)

@@ -12,7 +12,7 @@ import (
 func init() {
 	addPage(page{
 		path: "/tools", title: "Tools", order: 220, icon: "M4 7h9M17 7h3M4 17h3M11 17h9M13 7a2 2 0 1 0 4 0 2 2 0 0 0-4 0M7 17a2 2 0 1 0 4 0 2 2 0 0 0-4 0",
-		intro: "What assistants may do. A change applies from their next call.",
+		intro: "What assistants may do. A change applies at once, also to work under way.",
 		view:  func(v *visit) (component, error) { return toolsView(v, v.hub.Settings.Get(), toolShelves(v)), nil },
 		actions: map[string]action{
 			"profile": func(v *visit) (string, error) {
@@ -60,8 +60,8 @@ type toolLine struct {
 }
 
 func toolShelves(v *visit) []*toolShelf {
-	settings := v.hub.Settings.Get()
-	enabled, words := v.hub.Catalogue.Policy().Hosts, strings.Fields(strings.ToLower(v.QueryParam("q")))
+	policy := v.hub.Catalogue.Policy()
+	enabled, words := policy.Hosts, strings.Fields(strings.ToLower(v.QueryParam("q")))
 	var shelves []*toolShelf
 	for _, host := range v.hub.Hosts {
 		shelves = append(shelves, &toolShelf{host: host.ID, title: host.Title, on: slices.Contains(enabled, host.ID)})
@@ -77,10 +77,10 @@ func toolShelves(v *visit) []*toolShelf {
 		group := groups[tool.GroupID()]
 		if group == nil {
 			title := capitalised(strings.ReplaceAll(cmp.Or(tool.Group, "other"), "_", " "))
-			group = &toolGroup{id: tool.GroupID(), title: title, on: !slices.Contains(settings.Disabled, tool.GroupID()), essential: tool.Essential()}
+			group = &toolGroup{id: tool.GroupID(), title: title, on: !policy.Disables(tool.GroupID()), essential: tool.Essential()}
 			groups[group.id], shelves[shelf].groups = group, append(shelves[shelf].groups, group)
 		}
-		group.tools = append(group.tools, toolLine{tool, !slices.Contains(settings.Disabled, tool.Name), v.hub.Catalogue.Gate(tool, tools.Caller{})})
+		group.tools = append(group.tools, toolLine{tool, !policy.Disables(tool.Name), v.hub.Catalogue.Gate(tool, tools.Caller{})})
 	}
 	return slices.DeleteFunc(shelves, func(shelf *toolShelf) bool { return len(words) > 0 && shelf.groups == nil })
 }

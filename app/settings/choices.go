@@ -46,7 +46,7 @@ func (f File) EnableTools(all []*tools.Tool, name string, on bool) error {
 	}) {
 		return fmt.Errorf("there is no tool or group %.64q that can be switched", name)
 	}
-	return f.Set(func(settings *Settings) { settings.Disabled = withMember(settings.Disabled, name, !on) })
+	return f.Set(func(settings *Settings) { settings.Disabled = withMember(settings.Disabled, tools.Switched(name), !on) })
 }
 
 // AllowFolder lets tools write to a folder and upload from it.

@@ -4,6 +4,7 @@ package settings
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,23 @@ type Settings struct {
 // UnmarshalJSON also keeps every section as it is written, for ForHost.
 func (s *Settings) UnmarshalJSON(data []byte) error {
 	type fields Settings
-	return errors.Join(json.Unmarshal(data, (*fields)(s)), json.Unmarshal(data, &s.sections))
+	err := errors.Join(json.Unmarshal(data, (*fields)(s)), json.Unmarshal(data, &s.sections))
+	s.tidy()
+	return err
+}
+
+// tidy puts what people type into the one form that is compared.
+func (s *Settings) tidy() {
+	for name, on := range maps.Clone(s.Hosts) {
+		delete(s.Hosts, name)
+		s.Hosts[tools.Switched(name)] = on
+	}
+	for i, name := range s.Disabled {
+		s.Disabled[i] = tools.Switched(name)
+	}
+	for i, folder := range s.AllowedFolders {
+		s.AllowedFolders[i] = TypedPath(folder)
+	}
 }
 
 // ForHost decodes the section that is named after a host. After an error, the values that could be read are there.

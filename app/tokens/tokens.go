@@ -59,6 +59,16 @@ func Open(home string) Store {
 // Stands reports whether a token has not been revoked.
 func (s Store) Stands(token Token) bool { return s.Get().hashed(token.Hash) >= 0 }
 
+// Ceiling returns that of the token with this hash, and whether it stands.
+func (s Store) Ceiling(hash string) (tools.Profile, bool) {
+	file := s.Get()
+	i := file.hashed(hash)
+	if i < 0 {
+		return "", false
+	}
+	return file.Tokens[i].Ceiling, true
+}
+
 // List returns the tokens, oldest first.
 func (s Store) List() []Token { return s.Get().Tokens }
 

@@ -67,25 +67,21 @@ type taskRun struct {
 // run starts the task and waits for its result. Whatever it returns, call end.
 func (t task[Arguments, Result]) run(ctx context.Context, call *tools.Call, arguments Arguments) (work *taskRun, result Result, err error) {
 	work = &taskRun{call: call}
-	profile := call.Profile()
 	// The id must arrive even after a cancellation, or nobody could end the task.
 	work.Task, err = t.start.Call(context.WithoutCancel(ctx), call, taskRequest[Arguments]{arguments})
 	if err == nil {
-		err = work.wait(ctx, profile, &result)
+		err = work.wait(ctx, &result)
 	}
 	return work, result, err
 }
 
-func (r *taskRun) wait(ctx context.Context, profile tools.Profile, result any) error {
+func (r *taskRun) wait(ctx context.Context, result any) error {
 	call, started := r.call, time.Now()
 	for told := -1.0; ; {
 		select {
 		case <-time.After(min(max(time.Since(started)/40, quickestPoll), slowestPoll)):
 		case <-ctx.Done():
 			return ctx.Err()
-		}
-		if now := call.Profile(); now == tools.ReadOnly && profile != now {
-			return errors.New("stopped, because the artist set the profile to read-only")
 		}
 		report, pictures, err := readTaskReport.Exchange(ctx, call, r.taskID)
 		switch {
@@ -113,17 +109,9 @@ func (r *taskRun) deliver(ctx context.Context, destinations map[string]string) e
 	return err
 }
 
-// end stops the work if it still runs, and frees its files. It waits out a stalled Blender in the background.
+// end stops the work if it still runs, and frees its files.
 func (r *taskRun) end() {
-	ended := func() bool {
-		_, err := endTask.Call(context.Background(), r.call, r.taskID)
-		return !errors.Is(err, bridges.ErrNotRun) || r.call.Instance().State == bridges.Gone
-	}
-	if r.Task != "" && !ended() {
-		go func() {
-			for !ended() {
-				time.Sleep(slowestPoll)
-			}
-		}()
+	if r.Task != "" {
+		endTask.Insist(r.call, r.taskID)
 	}
 }

@@ -30,12 +30,13 @@ type Library struct {
 
 // Toolset declares the two resources, and a tool for clients that read no resources and for models that can see.
 func (l Library) Toolset() tools.Toolset {
+	sameAs := []string{"search_creative_library"}
 	return tools.Toolset{
 		Resources: []tools.Resource{{
-			URI: "tdmcp://creative/cards/{id}", Name: "Artwork card", MIME: "application/json", Gate: l.Gate, Read: l.readCard,
+			URI: "tdmcp://creative/cards/{id}", Name: "Artwork card", MIME: "application/json", Gate: l.Gate, Tools: sameAs, Read: l.readCard,
 			Description: "One artwork of the creative library, with its museum and licence.",
 		}, {
-			URI: "tdmcp://creative/search{?q,k,license,type,tags}", Name: "Creative library search", MIME: "application/json", Gate: l.Gate, Read: l.readSearch,
+			URI: "tdmcp://creative/search{?q,k,license,type,tags}", Name: "Creative library search", MIME: "application/json", Gate: l.Gate, Tools: sameAs, Read: l.readSearch,
 			Description: "The k artworks nearest to q, for inspiration. license, type and tags are lists with commas.",
 		}},
 		Tools: []tools.Tool{{

@@ -30,7 +30,7 @@ func graphChangesTool(hosts tools.Hosts) tools.Tool {
 			if err != nil {
 				return tools.Result{}, err
 			}
-			now, err := tools.ReadGraph.Call(ctx, call, tools.GraphRequest{Path: arguments.Path, Details: true})
+			now, err := tools.GraphRequest{Path: arguments.Path, Details: true}.Show(ctx, call)
 			if err != nil {
 				return tools.Result{}, err
 			}

@@ -48,6 +48,7 @@ func (s *Subscriptions) Toolset() tools.Toolset {
 		},
 		Resources: []tools.Resource{{
 			URI: URI, Name: "Events", MIME: "application/json", Description: "Recent events from the hosts. Subscribe to hear of new ones.",
+			Tools: []string{"get_events"},
 			Read: func(ctx context.Context, call *tools.Call, _ map[string]string) (string, error) {
 				result, err := s.read(ctx, call, query{Count: 100})
 				return result.Text, err
@@ -70,9 +71,12 @@ func (s *Subscriptions) subscribe(ctx context.Context, call *tools.Call, argumen
 	if arguments.Instance != "" && s.registry.Find(arguments.Instance) == nil {
 		return tools.Result{}, fmt.Errorf("there is no instance %.60q; list_instances shows those that are open", arguments.Instance)
 	}
+	if err := s.Gate(caller); err != nil {
+		return tools.Result{}, tools.Refuse(err)
+	}
 	last := s.Last()
 	wanted := &subscription{
-		names: arguments.EventTypes, instance: arguments.Instance, ceiling: caller.Ceiling,
+		names: arguments.EventTypes, instance: arguments.Instance, caller: caller,
 		expires: time.Now().Add(subscriptionLife), session: context.WithoutCancel(ctx), sent: last,
 	}
 	before := s.set(caller.ID, wanted)
@@ -124,8 +128,9 @@ type Page struct {
 func (s *Subscriptions) pageFor(subscriber *subscription, after uint64) Page {
 	events, dropped := s.registry.Events.Since(after)
 	page := Page{Events: []bridges.Event{}, Dropped: dropped, Last: after + dropped + uint64(len(events))}
+	enabled := s.catalogue.Policy().Hosts
 	for _, event := range events {
-		if subscriber.covers(event) {
+		if subscriber.covers(event) && slices.Contains(enabled, event.Host) {
 			page.Events = append(page.Events, event)
 		}
 	}

@@ -52,7 +52,7 @@ type subscription struct {
 	instance string
 	// hidden are the noisy events that it did not ask for.
 	hidden  []string
-	ceiling tools.Profile
+	caller  tools.Caller
 	expires time.Time
 	// session reaches the client that subscribed, and sent is the last event that it was sent.
 	session context.Context
@@ -104,10 +104,24 @@ func (s *Subscriptions) set(caller string, next *subscription) *subscription {
 	return before
 }
 
+// Gate says why a caller may not hear of events now.
+func (s *Subscriptions) Gate(caller tools.Caller) error {
+	subscribe, _ := s.catalogue.Tool("subscribe_events")
+	return cmp.Or(s.catalogue.Gate(subscribe, caller), s.catalogue.SwitchedOff("get_events"))
+}
+
+// dropEnded forgets the subscriptions that have expired, or that could not be made now.
+func (s *Subscriptions) dropEnded() {
+	maps.DeleteFunc(s.byCaller, func(_ string, each *subscription) bool {
+		return time.Now().After(each.expires) || s.Gate(each.caller) != nil
+	})
+}
+
 // Unsent returns what each subscriber has yet to be sent, by the context of its session, and counts it as sent.
 func (s *Subscriptions) Unsent() map[context.Context]Page {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.dropEnded()
 	unsent := map[context.Context]Page{}
 	for _, subscriber := range s.byCaller {
 		page := s.pageFor(subscriber, subscriber.sent)
@@ -123,12 +137,12 @@ func (s *Subscriptions) Unsent() map[context.Context]Page {
 func (s *Subscriptions) wantedOf(info bridges.Info, policy tools.Policy) watchRequest {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.byCaller, func(_ string, each *subscription) bool { return time.Now().After(each.expires) })
+	s.dropEnded()
 	wanted := watchRequest{Names: []string{}}
 	for _, each := range s.byCaller {
 		if each.reaches(info.ID) && slices.Contains(policy.Hosts, info.Host) {
 			wanted.Names, wanted.Usual = append(wanted.Names, each.names...), wanted.Usual || len(each.names) == 0
-			if profile := policy.Profile.LimitedTo(each.ceiling); profile.Allows(wanted.profile) {
+			if profile := policy.Profile.LimitedTo(each.caller.Ceiling); profile.Allows(wanted.profile) {
 				wanted.profile = profile
 			}
 		}

@@ -54,7 +54,7 @@ func (m *Memory) SnapshotChanged(ctx context.Context, wanted func(bridges.Info) 
 	policy, done := m.catalogue.Policy(), map[string]string{}
 	for _, info := range m.registry.Infos() {
 		_, saved := m.saved.LoadAndDelete(info.ID)
-		allowed := policy.Profile != tools.ReadOnly && slices.Contains(policy.Hosts, info.Host) && !m.isOff() && wanted(info)
+		allowed := policy.Profile != tools.ReadOnly && slices.Contains(policy.Hosts, info.Host) && m.catalogue.SwitchedOff("read_memory", "update_project_memory") == nil && wanted(info)
 		switch {
 		case !saved && m.snapshotted[info.ID] == info.Document:
 		case !allowed || !filepath.IsAbs(info.Document) || info.Can(bridges.RationsLookUps):
@@ -95,7 +95,7 @@ func (m *Memory) snapshot(ctx context.Context, info bridges.Info, project string
 	writeFacts(&text, overview.Text)
 	if info.Can(bridges.CanGraph) {
 		// A scene need not have a main network.
-		if network, err := tools.ReadGraph.Call(ctx, call, tools.GraphRequest{}); err == nil && len(network.Nodes) > 0 {
+		if network, err := (tools.GraphRequest{}).Show(ctx, call); err == nil && len(network.Nodes) > 0 {
 			lines := strings.SplitAfterN(strings.TrimSpace(graph.Digest(network)), "\n", linesKept+1)
 			if len(lines) > linesKept {
 				lines[linesKept] = "…"

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -50,10 +49,7 @@ func New(catalogue *tools.Catalogue, registry *bridges.Registry, notes func() *m
 }
 
 // isOff reports whether the artist switched the tools off.
-func (m *Memory) isOff() bool {
-	disabled := m.catalogue.Policy().Disabled
-	return slices.Contains(disabled, "/"+group) || slices.Contains(disabled, "read_memory")
-}
+func (m *Memory) isOff() bool { return m.catalogue.SwitchedOff("read_memory") != nil }
 
 type reading struct{ caller, name string }
 
@@ -100,19 +96,13 @@ func (m *Memory) Toolset() tools.Toolset {
 
 // Resources offers the notes at addresses that start with a prefix.
 func (m *Memory) Resources(prefix string) (resources []tools.Resource) {
-	gate := func() error {
-		if m.isOff() {
-			return errors.New("memory is switched off. The artist can enable it on the Tools page of Patchbay's panel")
-		}
-		return nil
-	}
 	for _, each := range [][3]string{
 		{"facility", "Facility notes", "The studio's conventions: colour, naming, paths and preferred tools."},
 		{"corrections", "Corrections", "What the artist has corrected before."},
 		{"{+file_path}", "Memory note", "Any saved note, such as project/shot_010."},
 	} {
 		resources = append(resources, tools.Resource{
-			URI: prefix + each[0], Name: each[1], Description: each[2], MIME: "text/markdown", Gate: gate,
+			URI: prefix + each[0], Name: each[1], Description: each[2], MIME: "text/markdown", Tools: []string{"read_memory"},
 			Read: func(_ context.Context, call *tools.Call, variables map[string]string) (string, error) {
 				if name, given := variables["file_path"]; given {
 					return m.text(call, name)

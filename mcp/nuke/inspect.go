@@ -165,14 +165,14 @@ func findNodes(ctx context.Context, call *tools.Call, arguments struct {
 }
 
 var resources = []tools.Resource{
-	scriptResource("info", "The open Nuke script's settings.", ScriptInfo, struct{}{}),
-	scriptResource("nodes", "Every node of the open Nuke script, with its class.", readNodeList, nodeFilter{}),
-	scriptResource("errors", "The nodes of the open Nuke script that have an error.", readNodeList, nodeFilter{ErrorsOnly: true}),
+	scriptResource("info", "The open Nuke script's settings.", ScriptInfo, struct{}{}, "nuke_get_script_info"),
+	scriptResource("nodes", "Every node of the open Nuke script, with its class.", readNodeList, nodeFilter{}, "nuke_get_script_digest", "nuke_find_nodes_by_type"),
+	scriptResource("errors", "The nodes of the open Nuke script that have an error.", readNodeList, nodeFilter{ErrorsOnly: true}, "nuke_get_script_digest"),
 }
 
-func scriptResource[Params, Reply any](name, description string, method tools.Method[Params, Reply], params Params) tools.Resource {
+func scriptResource[Params, Reply any](name, description string, method tools.Method[Params, Reply], params Params, sameAs ...string) tools.Resource {
 	return tools.Resource{
-		URI: "nuke://script/" + name, Name: "Nuke script " + name, Description: description, MIME: "application/json",
+		URI: "nuke://script/" + name, Name: "Nuke script " + name, Description: description, MIME: "application/json", Tools: sameAs,
 		Read: func(ctx context.Context, call *tools.Call, _ map[string]string) (string, error) {
 			result, err := method.Result(ctx, call, params)
 			return result.Text, err

@@ -26,7 +26,7 @@ var Host = &tools.Host{
 		Taller: []string{"Read", "Constant", "CheckerBoard2", "ColorBars", "ColorWheel", "PostageStamp"}, TallHeight: 78,
 	},
 	OverviewTool: "nuke_get_script_info", LaunchTool: "nuke_launch_headless", SavedEvent: "script_saved",
-	Preview: previewView,
+	Preview: previewView, Switches: switches,
 }
 
 // Options are what the headless tools need.

@@ -73,8 +73,12 @@ func (t assetTools) downloadFiles(ctx context.Context, call *tools.Call, argumen
 	if err != nil {
 		return tools.Result{}, err
 	}
+	RelyOn(call, t.library, arguments.Provider)
 	asset, err := t.library.Download(ctx, arguments.Provider, arguments.Pick(arguments.ID))
 	if err != nil {
+		return tools.Result{}, err
+	}
+	if err := ctx.Err(); err != nil {
 		return tools.Result{}, err
 	}
 	// A copy, because a script must not depend on a cache. An earlier one may have been edited, so it stays.
@@ -87,6 +91,11 @@ func (t assetTools) downloadFiles(ctx context.Context, call *tools.Call, argumen
 	}
 	asset.Folder = folder
 	return tools.JSON(asset)
+}
+
+// RelyOn has a call stopped if the artist switches a provider off.
+func RelyOn(call *tools.Call, library *assets.Library, provider string) {
+	call.RelyOn("provider "+provider, func(tools.Policy) error { return library.SwitchedOff(provider) })
 }
 
 // copyFolder makes the copy appear complete or not at all.

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 
@@ -58,7 +59,7 @@ func (c *Catalogue) builtIns() Toolset {
 			Handler:     Handle(c.getJob),
 		},
 		{
-			Name: "cancel_job", Group: coreGroup, Effect: Edits, Everyday: true,
+			Name: "cancel_job", Group: coreGroup, Effect: Reads, Everyday: true,
 			Description: "Stop a running job.",
 			Keywords:    "abort interrupt",
 			Handler:     Handle(c.cancelJob),
@@ -130,13 +131,17 @@ func (c *Catalogue) getJob(ctx context.Context, _ *Call, arguments struct {
 	return j.wait(ctx, min(time.Duration(arguments.WaitSeconds*float64(time.Second)), c.options.JobAfter*9/10)), nil
 }
 
-func (c *Catalogue) cancelJob(ctx context.Context, _ *Call, arguments jobArguments) (Result, error) {
+func (c *Catalogue) cancelJob(ctx context.Context, call *Call, arguments jobArguments) (Result, error) {
 	j, err := c.jobs.find(arguments.JobID)
 	if err != nil {
 		return Result{}, err
 	}
 	if j.ended() {
 		return Text("The job had already ended; get_job has its result."), nil
+	}
+	// Whoever could not have started the work cannot spoil another's.
+	if j.call.Caller().ID != call.Caller().ID && !call.Profile().Allows(Safe) {
+		return Result{}, Refuse(errors.New("under read-only, a client can stop only its own jobs. The artist can stop any on the Activity page of Patchbay's panel"))
 	}
 	j.cancel()
 	return Text("Asked the job to stop. It reports: %s", j.wait(ctx, 5*time.Second).Text), nil

@@ -37,9 +37,9 @@ type Approval struct {
 func (c *Call) Caller() Caller { return c.invocation.Caller }
 
 // Profile is the lower of the global profile and the caller's ceiling, as they are now.
-// A job therefore loses its rights the moment that the artist lowers the profile.
 func (c *Call) Profile() Profile {
-	return c.catalogue.Policy().Profile.LimitedTo(c.policy.Profile).LimitedTo(c.Caller().Ceiling)
+	caller, _ := c.catalogue.asNow(c.Caller())
+	return c.catalogue.Policy().Profile.LimitedTo(c.policy.Profile).LimitedTo(caller.Ceiling)
 }
 
 // Host is that of the call's instance. It is nil for a call that has none.
@@ -74,9 +74,16 @@ func (c *Call) On(ctx context.Context, hostID, id string) (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !c.policy.Enables(host) {
-		return nil, fmt.Errorf("%s is switched off on the Tools page of Patchbay's panel", host.Title)
+	switchedOff := func(policy Policy) error {
+		if policy.Enables(host) {
+			return nil
+		}
+		return fmt.Errorf("%s is switched off on the Tools page of Patchbay's panel", host.Title)
 	}
+	if err := switchedOff(c.policy); err != nil {
+		return nil, err
+	}
+	c.RelyOn("host "+host.ID, switchedOff)
 	aimed := *c
 	aimed.instance, err = c.catalogue.resolve(ctx, &Tool{host: host}, id)
 	return &aimed, err

@@ -4,6 +4,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,8 @@ type Options struct {
 	Hosts    Hosts
 	// Policy returns the settings as they are now. It is called for every request.
 	Policy func() Policy
+	// TokenCeiling returns a token's ceiling as it is now, and false once it is revoked.
+	TokenCeiling func(token string) (Profile, bool)
 	// Home is Patchbay's state folder. Tools write only to its output folder.
 	Home string
 	// StartupFolders, if set, returns where hosts keep code that they run at launch.
@@ -55,7 +58,7 @@ func NewCatalogue(options Options) *Catalogue {
 		options.OnChange = func() {}
 	}
 	c := &Catalogue{options: options, named: map[string]*Tool{}}
-	c.work.cancels = map[*context.CancelFunc]bool{}
+	c.work.jobs = map[*job]bool{}
 	c.index = search.New(c.documents)
 	c.Add(c.builtIns())
 	return c
@@ -124,15 +127,41 @@ func (c *Catalogue) Gate(tool *Tool, caller Caller) error {
 	return c.gate(tool, c.options.Policy(), caller)
 }
 
-func (c *Catalogue) gate(tool *Tool, policy Policy, caller Caller) error {
+// asNow lowers a caller's ceiling to that which its token has now.
+func (c *Catalogue) asNow(caller Caller) (Caller, error) {
+	if caller.Token == "" {
+		return caller, nil
+	}
+	ceiling, stands := c.options.TokenCeiling(caller.Token)
+	if !stands {
+		caller.Ceiling = ReadOnly
+		return caller, errors.New("this client's token was revoked")
+	}
+	caller.Ceiling = cmp.Or(ceiling, RawPython).LimitedTo(caller.Ceiling)
+	return caller, nil
+}
+
+// permit is the part of the gate that the artist decides. It must hold for as long as a call runs.
+func (c *Catalogue) permit(tool *Tool, policy Policy, caller Caller) error {
+	caller, err := c.asNow(caller)
+	if err != nil {
+		return err
+	}
 	if err := profileGate(tool, policy, caller); err != nil {
 		return err
 	}
 	if !policy.Enables(tool.host) {
 		return fmt.Errorf("%s's tools are off, because it was not found on this computer or was switched off. The artist can start it, or enable it on the Tools page of Patchbay's panel", tool.host.Title)
 	}
-	if slices.Contains(policy.Disabled, tool.Name) || slices.Contains(policy.Disabled, tool.GroupID()) {
+	if policy.disablesTool(tool) {
 		return fmt.Errorf("%s is switched off. The artist can enable it on the Tools page of Patchbay's panel", tool.Name)
+	}
+	return nil
+}
+
+func (c *Catalogue) gate(tool *Tool, policy Policy, caller Caller) error {
+	if err := c.permit(tool, policy, caller); err != nil {
+		return err
 	}
 	if tool.Gate != nil {
 		if err := tool.Gate(); err != nil {

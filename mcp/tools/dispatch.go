@@ -53,18 +53,18 @@ func (c *Catalogue) Invoke(ctx context.Context, invocation Invocation) Result {
 
 // start gives the work a context of its own, so that it can outlive the request as a job.
 func (c *Call) start(ctx context.Context, jobID string) {
-	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	c.job = &job{id: jobID, call: c, cancel: cancel, done: make(chan struct{}), detach: make(chan struct{}, 1)}
-	done, open := c.catalogue.work.begin(cancel)
+	work, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+	c.job = &job{id: jobID, call: c, stop: stop, done: make(chan struct{}), detach: make(chan struct{}, 1)}
+	done, open := c.catalogue.work.begin(c.job)
 	if !open {
-		cancel()
+		stop(nil)
 		c.job.end(c.finish(refusal(errors.New("Patchbay is stopping, so the call did not run"))))
 		return
 	}
 	go func() {
 		defer done()
-		defer cancel()
-		c.job.end(c.finish(c.run(work)))
+		defer stop(nil)
+		c.job.end(c.finish(explainStop(work, c.run(work))))
 	}()
 }
 

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,40 +37,91 @@ func (c *Call) Writable(path string) (string, error) {
 	if inside(resolved, c.OutputFolder()) != "" {
 		return resolved, nil
 	}
-	if slices.ContainsFunc(c.protectedFolders(), func(folder string) bool { return inside(resolved, folder) != "" }) {
-		return "", fmt.Errorf("%s is in a folder of settings or start-up code, which tools never use", resolved)
+	if err := c.catalogue.Fence().protects(resolved); err != nil {
+		return "", err
 	}
-	roots = append(roots, c.policy.AllowedFolders...)
-	for _, root := range roots {
-		// A scene saved in the home folder must not open up the dot-files and settings beside it.
-		if rest := inside(resolved, root); rest != "" && !holdsSettings(rest) {
-			return resolved, nil
+	// A scene saved in the home folder must not open up the dot-files and settings beside it.
+	if rest := inside(resolved, roots[0]); rest != "" && !holdsSettings(rest) {
+		return resolved, nil
+	}
+	now := c.catalogue.Policy()
+	if !now.allowsPath(resolved) {
+		return "", fmt.Errorf("%s is outside the folders that tools may use: %s (hidden and settings folders excepted). The artist can allow more on the Security page of Patchbay's panel",
+			resolved, strings.Join(append(roots, now.AllowedFolders...), ", "))
+	}
+	c.RelyOn("folder "+filepath.Dir(resolved), func(now Policy) error {
+		if now.allowsPath(resolved) {
+			return nil
 		}
-	}
-	return "", fmt.Errorf("%s is outside the folders that tools may use: %s (hidden and settings folders excepted). The artist can allow more on the Security page of Patchbay's panel",
-		resolved, strings.Join(roots, ", "))
+		return fmt.Errorf("%s is no longer in an allowed folder", resolved)
+	})
+	return resolved, nil
 }
 
-func (c *Call) protectedFolders() []string {
-	options := c.catalogue.options
-	folders := []string{options.Home}
-	if options.StartupFolders != nil {
-		folders = append(folders, options.StartupFolders()...)
-	}
-	for _, info := range options.Registry.Infos() {
-		folders = append(folders, info.StartupFolders...)
-	}
-	return folders
+func (p Policy) allowsPath(resolved string) bool {
+	return !isPrivate(resolved) && slices.ContainsFunc(p.AllowedFolders, func(folder string) bool { return inside(resolved, folder) != "" })
 }
 
-func holdsSettings(relative string) bool {
-	lower := strings.ToLower(filepath.ToSlash(relative))
-	if lower == "." {
+// Fence is the folders that tools never use, whatever the artist allows.
+type Fence struct {
+	// Home is Patchbay's, of which only the output folder is open. Startup folders hold code that hosts run at launch.
+	Home    string
+	Startup []string
+}
+
+// Fence includes the start-up folders that open hosts have named.
+func (c *Catalogue) Fence() Fence {
+	fence := Fence{Home: c.options.Home}
+	if c.options.StartupFolders != nil {
+		fence.Startup = c.options.StartupFolders()
+	}
+	for _, info := range c.options.Registry.Infos() {
+		fence.Startup = append(fence.Startup, info.StartupFolders...)
+	}
+	return fence
+}
+
+// Bars says why allowing a folder would give tools nothing, by the rules that Writable enforces.
+func (f Fence) Bars(folder string) error {
+	if !filepath.IsAbs(folder) {
+		userHome, _ := os.UserHomeDir()
+		return fmt.Errorf("give the folder's whole path, as in %s", filepath.Join(userHome, "Projects"))
+	}
+	resolved, err := resolveLinks(filepath.Clean(folder))
+	if err != nil || inside(resolved, filepath.Join(f.Home, "output")) != "" {
+		return err
+	}
+	if err := f.protects(resolved); err != nil {
+		return err
+	}
+	if isPrivate(resolved) {
+		return fmt.Errorf("%s is a hidden or settings folder, or is in one, and tools never use those", resolved)
+	}
+	return nil
+}
+
+func (f Fence) protects(resolved string) error {
+	holds := func(folder string) bool { return inside(resolved, folder) != "" }
+	if holds(f.Home) || slices.ContainsFunc(f.Startup, holds) {
+		return fmt.Errorf("%s is in a folder of settings or start-up code, which tools never use", resolved)
+	}
+	return nil
+}
+
+// isPrivate judges a whole path. Where the user's home folder itself lies does not count.
+func isPrivate(resolved string) bool {
+	if !holdsSettings(resolved) {
 		return false
 	}
-	return strings.Contains("/"+lower, "/.") || slices.ContainsFunc(
-		[]string{"appdata/", "library/application support/", "library/launchagents/", "library/preferences/"},
-		func(settings string) bool { return strings.Contains("/"+lower, "/"+settings) })
+	userHome, _ := os.UserHomeDir()
+	return holdsSettings(cmp.Or(inside(resolved, userHome), resolved))
+}
+
+func holdsSettings(path string) bool {
+	lower := "/" + strings.ToLower(filepath.ToSlash(path)) + "/"
+	return path != "." && slices.ContainsFunc(
+		[]string{"/.", "/appdata/", "/library/application support/", "/library/launchagents/", "/library/preferences/"},
+		func(settings string) bool { return strings.Contains(lower, settings) })
 }
 
 // inside returns a resolved path relative to a folder, or "" if it lies elsewhere.

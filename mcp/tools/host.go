@@ -25,6 +25,8 @@ type Host struct {
 	LaunchTool string
 	// SavedEvent is what its bridge emits when the document is saved.
 	SavedEvent string
+	// Switches keep what a switched-off tool does from being reached another way.
+	Switches Switches
 	// Preview, if set, returns a picture and a line about it.
 	Preview func(context.Context, *Call, View) (Result, error)
 }
@@ -79,6 +81,9 @@ func (c *Call) Preview(ctx context.Context, view View) (Result, error) {
 	host := c.Host()
 	if host.Preview == nil {
 		return Result{}, fmt.Errorf("%s makes no pictures", host.Title)
+	}
+	if err := c.May(PreviewOf(view.Subject)); err != nil {
+		return Result{}, err
 	}
 	return host.Preview(ctx, c, view)
 }

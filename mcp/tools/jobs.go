@@ -24,11 +24,12 @@ type JobInfo struct {
 
 // job is a call's work. It is listed only once the call has returned without it.
 type job struct {
-	call   *Call
-	cancel context.CancelFunc
-	detach chan struct{}
-	done   chan struct{}
-	result Result
+	call    *Call
+	stop    context.CancelCauseFunc
+	grounds grounds
+	detach  chan struct{}
+	done    chan struct{}
+	result  Result
 
 	mu       sync.Mutex
 	id       string
@@ -52,7 +53,17 @@ func (c *Call) JobID() string { return c.job.identify() }
 // Resume starts work that an earlier hub left unfinished, as a job with its old id and no instance.
 func (c *Catalogue) Resume(id, tool string, run func(context.Context, *Call) (Result, error)) {
 	call := c.newCall(Caller{Name: "resumed"}, &Tool{Name: tool})
-	call.tool.Handler.Run = func(ctx context.Context, call *Call, _ map[string]any) (Result, error) { return run(ctx, call) }
+	call.tool.Handler.Run = func(ctx context.Context, call *Call, _ map[string]any) (Result, error) {
+		// The work is resumed while the catalogue is still being filled, so the tool is looked up later.
+		call.RelyOn("resumed", func(now Policy) error {
+			declared, err := c.Tool(tool)
+			if err != nil {
+				return nil
+			}
+			return c.permit(declared, now, call.Caller())
+		})
+		return run(ctx, call)
+	}
 	call.start(context.Background(), id)
 	c.jobs.add(call.job)
 	c.options.OnChange()

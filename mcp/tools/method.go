@@ -3,7 +3,9 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"reflect"
+	"time"
 
 	"patchbay/bridges"
 	"patchbay/mcp/graph"
@@ -31,15 +33,37 @@ func (m Method[Params, Reply]) Call(ctx context.Context, call *Call, params Para
 
 // Exchange is Call for a method that attaches bytes to its reply.
 func (m Method[Params, Reply]) Exchange(ctx context.Context, call *Call, params Params) (reply Reply, attachments [][]byte, err error) {
-	attachments, err = call.exchange(ctx, m.name, params, &reply)
+	attachments, err = m.send(ctx, call, params, &reply)
 	return reply, attachments, err
 }
 
 // Result returns the method's reply as a tool's result, as the bridge wrote it.
 func (m Method[Params, Reply]) Result(ctx context.Context, call *Call, params Params) (Result, error) {
 	var reply json.RawMessage
-	_, err := call.exchange(ctx, m.name, params, &reply)
+	_, err := m.send(ctx, call, params, &reply)
 	return Result{Text: string(reply)}, err
+}
+
+// Insist runs a method that ends work in the host, even after a cancellation. It waits out a stalled host in the background.
+func (m Method[Params, Reply]) Insist(call *Call, params Params) {
+	settled := func() bool {
+		_, err := m.Call(context.Background(), call, params)
+		return !errors.Is(err, bridges.ErrNotRun) || call.Instance().State == bridges.Gone
+	}
+	if !settled() {
+		go func() {
+			for !settled() {
+				time.Sleep(250 * time.Millisecond)
+			}
+		}()
+	}
+}
+
+func (m Method[Params, Reply]) send(ctx context.Context, call *Call, params Params, reply any) ([][]byte, error) {
+	if err := call.maySend(m.name, params); err != nil {
+		return nil, err
+	}
+	return call.exchange(ctx, m.name, params, reply)
 }
 
 // Forward is the handler of a tool whose arguments and result are those of a bridge method.
@@ -56,6 +80,14 @@ type GraphRequest struct {
 
 // ReadGraph reads a network of an instance that can graph.
 var ReadGraph = NewMethod[GraphRequest, graph.Graph]("", bridges.CanGraph)
+
+// Show is ReadGraph for a caller who is given the nodes, or a note of them.
+func (r GraphRequest) Show(ctx context.Context, call *Call) (graph.Graph, error) {
+	if err := call.May(ShowGraph); err != nil {
+		return graph.Graph{}, err
+	}
+	return ReadGraph.Call(ctx, call, r)
+}
 
 // Graph reads one network of an instance for Patchbay itself, without its details.
 func (c *Catalogue) Graph(ctx context.Context, instance, path string) (graph.Graph, error) {

@@ -68,7 +68,7 @@ type Policy struct {
 	Listing Listing
 	// Hosts are the enabled hosts' ids.
 	Hosts []string
-	// Disabled holds names of tools and ids of groups.
+	// Disabled holds names of tools and ids of groups, in lower case.
 	Disabled []string
 	// AllowedFolders may be written to and uploaded from.
 	AllowedFolders []string
@@ -93,6 +93,8 @@ type Caller struct {
 	// Name appears in the activity log. Clients choose it, so several may share one.
 	Name    string  `json:"name,omitempty"`
 	Ceiling Profile `json:"ceiling,omitempty"`
+	// Token is the hash of the token that it came with, if any.
+	Token string `json:"-"`
 	// Listing overrides the setting.
 	Listing Listing `json:"listing,omitempty"`
 }

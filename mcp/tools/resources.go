@@ -1,6 +1,9 @@
 package tools
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Resource is text that a client reads by URI. Reading one passes the same gates as a tool that Reads.
 type Resource struct {
@@ -11,8 +14,10 @@ type Resource struct {
 	MIME        string
 	// Offline resources of a host need no instance of it.
 	Offline bool
-	Gate    func() error
-	Read    func(ctx context.Context, call *Call, variables map[string]string) (string, error)
+	// Tools are those that tell the same. While one is switched off, so is the resource.
+	Tools []string
+	Gate  func() error
+	Read  func(ctx context.Context, call *Call, variables map[string]string) (string, error)
 }
 
 // Prompt is a ready-made request that a person picks in their client.
@@ -36,7 +41,7 @@ func (c *Catalogue) Read(ctx context.Context, caller Caller, host *Host, resourc
 	}
 	call := c.newCall(caller, tool)
 	call.arguments = map[string]any{"instance": variables["instance"]}
-	if err := c.gate(tool, call.policy, caller); err != nil {
+	if err := cmp.Or(c.gate(tool, call.policy, caller), c.SwitchedOff(resource.Tools...)); err != nil {
 		return call.record(refusal(err))
 	}
 	return call.record(call.run(ctx))

@@ -1,8 +1,9 @@
 package tools
 
 import (
-	"context"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -14,33 +15,39 @@ const closePatience = 5 * time.Second
 type work struct {
 	mu      sync.Mutex
 	closed  bool
-	cancels map[*context.CancelFunc]bool
+	jobs    map[*job]bool
 	running sync.WaitGroup
 }
 
 // begin counts a call until done. It reports false once the catalogue is closing.
-func (w *work) begin(cancel context.CancelFunc) (done func(), open bool) {
+func (w *work) begin(j *job) (done func(), open bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.closed {
 		return nil, false
 	}
-	w.cancels[&cancel] = true
+	w.jobs[j] = true
 	w.running.Add(1)
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.cancels, &cancel)
+		delete(w.jobs, j)
 		w.running.Done()
 	}, true
+}
+
+func (w *work) underWay() []*job {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Keys(w.jobs))
 }
 
 // Close cancels every call and job, and waits for them to clean up.
 func (c *Catalogue) Close() {
 	c.work.mu.Lock()
 	c.work.closed = true
-	for cancel := range c.work.cancels {
-		(*cancel)()
+	for j := range c.work.jobs {
+		j.stop(nil)
 	}
 	c.work.mu.Unlock()
 

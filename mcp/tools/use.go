@@ -24,6 +24,7 @@ func (c *Call) Use(ctx context.Context, tool string, arguments any) (Result, err
 	if err := part.admit(); err != nil {
 		return Result{}, Refuse(err)
 	}
+	c.relyOnTool(part.tool)
 	if err := part.findInstance(ctx); err != nil {
 		return Result{}, Refuse(err)
 	}

@@ -2,6 +2,7 @@
 package touchdesigner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,8 +21,9 @@ const ID = "touchdesigner"
 // Host is TouchDesigner, as the catalogue knows it.
 var Host = &tools.Host{
 	ID: ID, Title: "TouchDesigner", Prefix: "td", OverviewTool: "td_get_info", SavedEvent: "project_saved",
-	Graph:   graph.Style{YUp: true, FromBottom: true, Width: 130, Height: 90, Along: 70, Across: 50},
-	Preview: preview,
+	Graph:    graph.Style{YUp: true, FromBottom: true, Width: 130, Height: 90, Along: 70, Across: 50},
+	Preview:  preview,
+	Switches: switches,
 }
 
 const instructions = "TouchDesigner: paths look like /project1/noise1, types like noiseTOP. Wires join one family in one network. " +
@@ -106,11 +108,9 @@ func runTask[Params any](ctx context.Context, call *tools.Call, doing string, st
 	for {
 		state, err := pollTask.Call(ctx, call, taskRequest{Number: number})
 		switch {
-		case ctx.Err() != nil:
-			_, _ = pollTask.Call(context.WithoutCancel(ctx), call, taskRequest{Number: number, Stop: true})
-			return ctx.Err()
-		case err != nil:
-			return err
+		case ctx.Err() != nil || err != nil:
+			pollTask.Insist(call, taskRequest{Number: number, Stop: true})
+			return cmp.Or(ctx.Err(), err)
 		case state.Error != "":
 			return fmt.Errorf("%s failed. %s", doing, state.Error)
 		case state.Done:

@@ -121,7 +121,7 @@ func (p Place) network(ctx context.Context, call *tools.Call) (*tools.Call, grap
 }
 
 func readNetwork(ctx context.Context, call *tools.Call, path string) (graph.Graph, error) {
-	network, err := tools.ReadGraph.Call(ctx, call, tools.GraphRequest{Path: path, Details: true})
+	network, err := tools.GraphRequest{Path: path, Details: true}.Show(ctx, call)
 	if err == nil && len(network.Nodes) == 0 {
 		err = fmt.Errorf("%s has no nodes", cmp.Or(network.Path, "the network"))
 	}

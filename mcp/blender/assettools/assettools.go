@@ -3,10 +3,12 @@
 package assettools
 
 import (
+	"context"
 	"slices"
 
 	"patchbay/assets"
 	"patchbay/mcp/blender"
+	"patchbay/mcp/providers"
 	"patchbay/mcp/tools"
 )
 
@@ -26,6 +28,11 @@ func (t assetTools) gated(provider, group string, declared ...tools.Tool) []tool
 	for i := range declared {
 		declared[i].Group, declared[i].Online = group, true
 		declared[i].Gate = func() error { return t.library.Gate(provider) }
+		run := declared[i].Handler.Run
+		declared[i].Handler.Run = func(ctx context.Context, call *tools.Call, arguments map[string]any) (tools.Result, error) {
+			providers.RelyOn(call, t.library, provider)
+			return run(ctx, call, arguments)
+		}
 	}
 	return declared
 }

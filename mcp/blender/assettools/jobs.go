@@ -11,6 +11,7 @@ import (
 
 	"patchbay/assets"
 	"patchbay/mcp/blender"
+	"patchbay/mcp/providers"
 	"patchbay/mcp/tools"
 )
 
@@ -134,6 +135,7 @@ func describeGenerated(generation *assets.Generation) (tools.Result, error) {
 func Resume(library *assets.Library, catalogue *tools.Catalogue) {
 	for _, generation := range library.Unfinished() {
 		catalogue.Resume(generation.ID, importTool, func(ctx context.Context, call *tools.Call) (tools.Result, error) {
+			providers.RelyOn(call, library, generation.Provider)
 			if _, err := library.Await(ctx, generation, importTool, call.Progress); err != nil {
 				return tools.Result{}, err
 			}
@@ -160,6 +162,9 @@ func (t assetTools) importGenerated(ctx context.Context, call *tools.Call, argum
 	generation, err := t.library.Generation(arguments.ID)
 	if err != nil {
 		return tools.Result{}, err
+	}
+	if generation.Asset == nil {
+		providers.RelyOn(call, t.library, generation.Provider)
 	}
 	asset, err := t.library.Await(ctx, generation, importTool, call.Progress)
 	if err != nil {

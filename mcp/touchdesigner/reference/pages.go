@@ -56,8 +56,12 @@ func (r *Reference) pages() []lookup.Page {
 func (r *Reference) resources() (resources []tools.Resource) {
 	for _, page := range r.pages() {
 		_, variable, _ := strings.Cut(strings.TrimSuffix(page.Address, "}"), "/{")
+		sameAs := []string{"td_get_docs"}
+		if strings.HasPrefix(page.Address, "recipes/") {
+			sameAs = append(sameAs, "td_list_recipes")
+		}
 		resources = append(resources, tools.Resource{
-			URI: scheme + page.Address, Name: "TouchDesigner " + page.Address, Description: page.Description, MIME: "text/markdown", Offline: true,
+			URI: scheme + page.Address, Name: "TouchDesigner " + page.Address, Description: page.Description, MIME: "text/markdown", Offline: true, Tools: sameAs,
 			Read: func(ctx context.Context, call *tools.Call, variables map[string]string) (string, error) {
 				return page.Read(ctx, call, variables[variable])
 			},

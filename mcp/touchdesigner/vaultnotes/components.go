@@ -25,6 +25,9 @@ func saveComponent(ctx context.Context, call *tools.Call, d *vaulttools.Draft, o
 	}
 	defer os.RemoveAll(folder)
 	file := filepath.Join(folder, "component.tox")
+	if err := call.May(touchdesigner.SaveComponent); err != nil {
+		return err
+	}
 	if _, err := touchdesigner.SaveCheckpoint.Call(ctx, call, touchdesigner.ComponentFile{Path: network.Path, File: file}); err != nil {
 		return err
 	}
