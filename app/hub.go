@@ -22,6 +22,8 @@ import (
 	creativetools "patchbay/mcp/creative"
 	"patchbay/mcp/events"
 	"patchbay/mcp/handoff"
+	"patchbay/mcp/history"
+	"patchbay/mcp/history/historytools"
 	"patchbay/mcp/lookup"
 	"patchbay/mcp/notes"
 	"patchbay/mcp/providers"
@@ -95,13 +97,14 @@ func (h *Hub) open(mount func(*Hub, *echo.Echo)) error {
 		return err
 	}
 	h.onClose(func() { listener.Close() })
-	h.Registry, err = bridges.Listen(bridges.Options{Home: string(h.Home), OnChange: h.Reconsider, OnEvent: h.hostEvents.Notify})
+	store := h.Hosts.OpenHistory(string(h.Home), h.Changes.Notify)
+	h.Registry, err = bridges.Listen(bridges.Options{Home: string(h.Home), OnChange: h.Reconsider, OnGreeting: store.Follow, OnEvent: h.hostEvents.Notify})
 	if err != nil {
 		return err
 	}
 	h.onClose(func() { h.Registry.Close() })
 
-	h.openServices()
+	h.openServices(store)
 	hostWork := h.addTools()
 	h.endpoint = mcp.NewEndpoint(h.Catalogue, h.events, Version, func(client string) {
 		h.Setup.NoteClient(client)
@@ -128,14 +131,17 @@ func (h *Hub) startLogging() {
 	}
 }
 
-func (h *Hub) openServices() {
+func (h *Hub) openServices(store *history.Store) {
 	home, redraw := string(h.Home), h.Changes.Notify
 	h.Setup = setup.NewMonitor(h.Computer, h.Registry, h.Notices, h.Commands, h.Reconsider)
 	h.Approvals = approvals.New(redraw)
+	settler := new(historytools.Settler)
 	h.Catalogue = tools.NewCatalogue(tools.Options{
+		History: store, OnStep: func(instance string) { settler.NoteStep(h.ctx, instance) },
 		Registry: h.Registry, Hosts: h.Hosts.Tools(), Policy: h.policy, TokenCeiling: h.Tokens.Ceiling, Home: home,
 		StartupFolders: h.Setup.StartupFolders, Approve: h.Approvals.Ask, OnChange: redraw,
 	})
+	settler.Catalogue = h.Catalogue
 	h.Launcher = &Launcher{bridges.NewSupervisor(h.ctx, h.Registry, h.Notices.Set), home, h.Hosts, h.Catalogue}
 	h.Network = &network.Server{Home: home, Settings: h.Settings, MCP: h.serveMCP, Notices: h.Notices, OnChange: redraw}
 	h.Notes = &libraries.Notes{Home: home, Settings: h.Settings}
@@ -154,7 +160,7 @@ func (h *Hub) addTools() (hostWork []func(context.Context)) {
 	h.events = events.New(h.Catalogue, h.Registry, h.conditions.Notify)
 	h.memory = notes.New(h.Catalogue, h.Registry, h.Notes.Current)
 	knowledge := lookup.New(h.Catalogue)
-	h.Catalogue.Add(h.events.Toolset(), h.memory.Toolset(), knowledge.Toolset())
+	h.Catalogue.Add(h.events.Toolset(), h.memory.Toolset(), knowledge.Toolset(), historytools.Toolset(h.Catalogue))
 	services := hosts.Services{
 		Machine: h.Computer.Machine, Settings: h.Settings, Catalogue: h.Catalogue, Registry: h.Registry, Supervisor: h.Launcher.Supervisor,
 		Assets: h.Providers.Library, Notes: h.memory, Knowledge: knowledge, Notices: h.Notices, Conditions: &h.conditions,

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"patchbay/app/settings"
@@ -15,6 +16,7 @@ func (h *Hub) policy() tools.Policy {
 		Profile: chosen.Profile, Listing: chosen.Listing, Hosts: h.enabledHosts(chosen),
 		Disabled: chosen.Disabled, AllowedFolders: chosen.AllowedFolders, TrustedFolders: chosen.TrustedFolders, Grants: chosen.Grants(),
 		AskBeforePython: chosen.AskBeforePython, AskBeforeConfirm: chosen.AskBeforeConfirm, NoRequests: chosen.NoRequests,
+		HostsOff: slices.DeleteFunc(slices.Collect(maps.Keys(chosen.Hosts)), func(id string) bool { return chosen.Hosts[id] }),
 	}
 }
 

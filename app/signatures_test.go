@@ -75,7 +75,7 @@ func fits(sent reflect.Type, omitted bool, annotation string) bool {
 		annotation = inner.ReplaceAllString(annotation, "")
 	}
 	outer := strings.Split(annotation, " | ") // Each alternative, without what it holds.
-	if slices.Contains(outer, "Any") || sent.Kind() == reflect.Interface {
+	if slices.Contains(outer, "Any") || sent.Kind() == reflect.Interface || sent == reflect.TypeFor[json.RawMessage]() {
 		return true
 	}
 	if sent.Kind() == reflect.Pointer {

@@ -255,9 +255,11 @@ func (i *Instance) advance(f frame) {
 		i.answer(f, folder, err)
 	case f.Type == "copied" && ex.Copier != nil:
 		var copied Copied
-		if json.Unmarshal(f.Body, &copied) == nil {
-			ex.Copier.Finish(copied)
+		err := json.Unmarshal(f.Body, &copied)
+		if err == nil {
+			err = ex.Copier.Finish(copied)
 		}
+		i.answer(f, "", err)
 	}
 }
 

@@ -12,6 +12,8 @@ const (
 	UnsavedWork CopyReason = "unsaved_work"
 	// AtStake comes before a step that discards, or that may crash the host.
 	AtStake CopyReason = "at_stake"
+	// UndoesArtist comes before an undo that takes the artist's work too.
+	UndoesArtist CopyReason = "undoes_artist"
 )
 
 // Copier stores the safety copies that one request takes, one after another.
@@ -19,13 +21,20 @@ type Copier interface {
 	// Begin returns an empty folder for a copy, or nothing if none is due.
 	Begin(CopyReason) (folder string, err error)
 	// Finish is called once that folder holds the whole copy.
-	Finish(Copied)
+	Finish(Copied) error
 }
 
 // Copied is what a bridge says of a copy that it has written.
 type Copied struct {
-	// Facts are the bridge's own, and go back to it with the copy.
+	// Facts are the bridge's own, and go back to it with the copy. Lists of checkpoints show their "summary".
 	Facts json.RawMessage `json:"facts"`
+	// Part is set if it holds only that component.
+	Part string `json:"part,omitempty"`
+	// Seconds is how long writing it held the host.
+	Seconds float64 `json:"seconds"`
+	// ArtistsWork is set if it holds work of theirs that no earlier copy does, and Saved if its file held everything.
+	ArtistsWork bool `json:"artists_work,omitempty"`
+	Saved       bool `json:"saved,omitempty"`
 	// AfterStep is set if the document was exactly as that step had left it.
 	AfterStep string `json:"after_step,omitempty"`
 }

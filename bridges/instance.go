@@ -38,7 +38,7 @@ const Protocol = 2
 const (
 	// CanUndo means that the method undo takes back the assistant's last edit.
 	CanUndo = "undo"
-	// CanCopy means that the methods save_copy, restore_copy and open_copy keep and load the whole document.
+	// CanCopy means that the methods save_copy, restore_copy and recover_copy keep and load the whole document.
 	CanCopy = "save_copy"
 	// KeepsWork means that the host takes up its work by itself after a crash.
 	KeepsWork = "keeps_work"
@@ -204,6 +204,7 @@ func (i *Instance) read(r *bufio.Reader) error {
 			i.mu.Lock()
 			i.greeting = greeting
 			i.mu.Unlock()
+			i.registry.options.OnGreeting(greeting)
 			i.registry.options.OnChange()
 		case "event":
 			i.registry.Events.add(Event{Instance: i.id, Host: i.Info().Host, Name: f.Name, Data: f.Body}, f.Dropped)

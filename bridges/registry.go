@@ -33,6 +33,8 @@ type Options struct {
 	Patience time.Duration
 	// OnChange is called when an instance connects, leaves or changes. It must not block.
 	OnChange func()
+	// OnGreeting is given each greeting in order, before anything that follows it.
+	OnGreeting func(Greeting)
 	// OnEvent is called when Events grows. It must not block.
 	OnEvent func()
 }
@@ -51,6 +53,7 @@ type Registry struct {
 	departed []Info
 	seen     []string
 	closed   bool
+	turnover uint64
 }
 
 // AddressFile is where a hub with this home tells bridges how to reach it.
@@ -61,6 +64,9 @@ func Listen(options Options) (*Registry, error) {
 	options.Patience = cmp.Or(options.Patience, 8*time.Second)
 	if options.OnChange == nil {
 		options.OnChange = func() {}
+	}
+	if options.OnGreeting == nil {
+		options.OnGreeting = func(Greeting) {}
 	}
 	if options.OnEvent == nil {
 		options.OnEvent = func() {}
@@ -122,6 +128,13 @@ func (r *Registry) Infos() []Info {
 	return infos
 }
 
+// Turnover counts the instances that have come and gone.
+func (r *Registry) Turnover() uint64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.turnover
+}
+
 // HostsSeen returns the id of every host that has connected.
 func (r *Registry) HostsSeen() []string {
 	r.mu.Lock()
@@ -154,6 +167,7 @@ func (r *Registry) serve(conn net.Conn) {
 	}
 	slog.Info("instance connected", "id", instance.id, "version", greeting.Version)
 	r.options.OnChange()
+	r.options.OnGreeting(greeting)
 	go instance.write()
 	go instance.watch()
 	err = instance.read(reader)
@@ -176,6 +190,7 @@ func (r *Registry) admit(conn net.Conn, greeting Greeting) *Instance {
 	}
 	instance := newInstance(r, id, conn, greeting)
 	r.live = append(r.live, instance)
+	r.turnover++
 	if !slices.Contains(r.seen, greeting.Host) {
 		r.seen = append(r.seen, greeting.Host)
 	}
@@ -187,6 +202,7 @@ func (r *Registry) dismiss(instance *Instance) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	close(instance.gone)
+	r.turnover++
 	r.live = slices.DeleteFunc(r.live, func(i *Instance) bool { return i == instance })
 	r.departed = append(r.departed[max(0, len(r.departed)-rememberGone+1):], instance.Info())
 }

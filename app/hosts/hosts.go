@@ -12,6 +12,7 @@ import (
 	"patchbay/assets"
 	"patchbay/bridges"
 	"patchbay/installer"
+	"patchbay/mcp/history"
 	"patchbay/mcp/lookup"
 	"patchbay/mcp/notes"
 	"patchbay/mcp/selftest"
@@ -31,6 +32,8 @@ type Host struct {
 	Simulator *bridges.Source
 	// Selftest is what `doctor --selftest` runs against an instance.
 	Selftest selftest.Suite
+	// ReleasedCheckpoints, if set, finds those that version 1 kept in a home, for the history to take in.
+	ReleasedCheckpoints func(home string) []history.Released
 	// Open builds its parts while the hub starts. It must be quick: clients are waiting.
 	Open func(Services) Parts
 
@@ -110,6 +113,27 @@ func (l List) Simulated() (ids []string) {
 		}
 	}
 	return ids
+}
+
+// OpenHistory returns the store of their documents' steps and copies.
+func (l List) OpenHistory(home string, onChange func()) *history.Store {
+	return history.Open(history.Options{
+		Home: home, OnChange: onChange,
+		FileKey: func(id, path string) string {
+			if host, _ := l.Named(id); host.FileKey != nil {
+				return host.FileKey(path)
+			}
+			return path
+		},
+		Released: func() (all []history.Released) {
+			for _, host := range l {
+				if host.ReleasedCheckpoints != nil {
+					all = append(all, host.ReleasedCheckpoints(home)...)
+				}
+			}
+			return all
+		},
+	})
 }
 
 // InstanceTitle names an instance for the artist, by its host's title and its version.

@@ -17,7 +17,8 @@ var Host = &tools.Host{
 	ID: ID, Title: "Blender", Prefix: "blender",
 	Graph:        graph.Style{YUp: true, Width: 160, Height: 220, Along: 80, Across: 40},
 	OverviewTool: "blender_get_scene_info", LaunchTool: "blender_launch_headless", SavedEvent: "file_saved", Preview: preview,
-	Switches: switches,
+	Switches:  switches,
+	Extension: ".blend", Noun: "object", StepWords: stepWords,
 }
 
 // Options are what the tools need from the hub.

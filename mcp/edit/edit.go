@@ -47,6 +47,7 @@ func (e Edit) Apply(ctx context.Context, call *tools.Call) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
+	call.Word(wording(call.Host(), e.Steps))
 	outcome, err := batch.Call(ctx, call, batchRequest{e.Label, e.Steps, e.Base, e.Options})
 	if err != nil {
 		return Outcome{}, err

@@ -18,9 +18,14 @@ type Undone struct {
 
 var undo = tools.NewMethod[struct{}, Undone]("", bridges.CanUndo)
 
+// UndoLatest takes back the last edit that Patchbay made.
+func UndoLatest(ctx context.Context, call *tools.Call) (Undone, error) {
+	return undo.Call(ctx, call, struct{}{})
+}
+
 // Undo is the handler of a tool that takes back the assistant's last edit.
 // Where that would cost the artist's own work too, the bridge refuses or asks for confirm.
 var Undo = tools.PlannedInHost(tools.Handle(func(ctx context.Context, call *tools.Call, _ struct{}) (tools.Result, error) {
-	undone, err := undo.Call(ctx, call, struct{}{})
+	undone, err := UndoLatest(ctx, call)
 	return tools.Text("%s", strings.Join(append([]string{fmt.Sprintf("Undid %q.", undone.Label)}, undone.Notes...), " ")), err
 }))

@@ -24,6 +24,8 @@ type Call struct {
 	job        *job
 	approved   bool
 	confirmed  bool
+	byArtist   bool
+	wording    Wording
 }
 
 // Approval is a question for the artist: may this code run?
@@ -38,6 +40,9 @@ func (c *Call) Caller() Caller { return c.invocation.Caller }
 
 // Profile is the lower of the global profile and the caller's ceiling, as they are now.
 func (c *Call) Profile() Profile {
+	if c.byArtist {
+		return Safe
+	}
 	caller, _ := c.catalogue.asNow(c.Caller())
 	return c.catalogue.Policy().Profile.LimitedTo(c.policy.Profile).LimitedTo(caller.Ceiling)
 }
@@ -110,7 +115,7 @@ func (c *Call) exchange(ctx context.Context, method string, params, result any) 
 	if mustAsk {
 		request.Profile = string(Safe)
 	}
-	reply, err := c.instance.Call(ctx, request)
+	reply, err := c.send(ctx, request)
 	if mustAsk && bridges.KindOf(err) == bridges.Forbidden {
 		if err := c.askArtist(ctx); err != nil {
 			return nil, Refuse(err)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"patchbay/bridges"
+	"patchbay/mcp/history"
 	"patchbay/mcp/schema"
 	"patchbay/memory/search"
 )
@@ -30,6 +31,10 @@ type Options struct {
 	StartupFolders func() []string
 	// Approve asks the artist about code, when the policy says to. Unset, the answer is no.
 	Approve func(ctx context.Context, question Approval) error
+	// History is the store of steps and copies. The default is the one in Home.
+	History *history.Store
+	// OnStep, if set, is called when an instance's document has changed. It must not block.
+	OnStep func(instance string)
 	// JobAfter is how long a call runs before it becomes a job. Default 45 s.
 	JobAfter time.Duration
 	// OnChange, if set, is called when the activity log or a job changes. It must not block.
@@ -38,13 +43,14 @@ type Options struct {
 
 // Catalogue holds every tool and runs calls to them.
 type Catalogue struct {
-	options  Options
-	toolsets []Toolset
-	index    *search.Index
-	pages    pages
-	jobs     jobs
-	activity activityLog
-	work     work
+	options     Options
+	toolsets    []Toolset
+	index       *search.Index
+	pages       pages
+	jobs        jobs
+	activity    activityLog
+	work        work
+	crashOffers crashOffers
 
 	mu    sync.RWMutex
 	tools []*Tool
@@ -56,6 +62,12 @@ func NewCatalogue(options Options) *Catalogue {
 	options.JobAfter = cmp.Or(options.JobAfter, 45*time.Second)
 	if options.OnChange == nil {
 		options.OnChange = func() {}
+	}
+	if options.OnStep == nil {
+		options.OnStep = func(string) {}
+	}
+	if options.History == nil {
+		options.History = history.Open(history.Options{Home: options.Home})
 	}
 	c := &Catalogue{options: options, named: map[string]*Tool{}}
 	c.work.jobs = map[*job]bool{}

@@ -149,6 +149,8 @@ func (c *Call) finish(result Result) Result {
 	if !c.invocation.Unpaged {
 		result.Text = c.catalogue.pages.first(result.Text)
 	}
+	c.illustrate(result)
+	result.Notice = c.crashOffer()
 	return c.record(result)
 }
 

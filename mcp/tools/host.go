@@ -27,6 +27,14 @@ type Host struct {
 	SavedEvent string
 	// Switches keep what a switched-off tool does from being reached another way.
 	Switches Switches
+	// Extension is that of its documents, with the dot.
+	Extension string
+	// FileKey, if set, is the same for all the names that it gives one file.
+	FileKey func(path string) string
+	// Noun is what its documents hold, in the history's words. The default is "node".
+	Noun string
+	// StepWords, if set, tells of a step that is not of the graph's vocabulary: "moved %s", or "changed the world".
+	StepWords func(graph.Step) string
 	// Preview, if set, returns a picture and a line about it.
 	Preview func(context.Context, *Call, View) (Result, error)
 }

@@ -68,6 +68,8 @@ type Policy struct {
 	Listing Listing
 	// Hosts are the enabled hosts' ids.
 	Hosts []string
+	// HostsOff are those that the artist switched off, and not merely absent.
+	HostsOff []string
 	// Disabled holds names of tools and ids of groups, in lower case.
 	Disabled []string
 	// AllowedFolders may be written to and uploaded from.
@@ -85,6 +87,9 @@ type Policy struct {
 
 // Enables reports whether a host's tools are on. Those for no host always are.
 func (p Policy) Enables(host *Host) bool { return host == nil || slices.Contains(p.Hosts, host.ID) }
+
+// SwitchesOff reports whether the artist keeps assistants away from a host's work.
+func (p Policy) SwitchesOff(host *Host) bool { return slices.Contains(p.HostsOff, host.ID) }
 
 // Caller is who makes a call, and the limits that came with their credential.
 type Caller struct {

@@ -14,7 +14,7 @@ from .document import Document
 from .errors import Cancelled, Failure, Refusal, unknown
 from .link import Link
 from .plugins import Plugins
-from .request import READ_ONLY, Request
+from .request import READ_ONLY, SAFE, Request
 from .watching import Events
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -77,7 +77,8 @@ class Bridge:
             methods.needing(READ_ONLY)(method)
         document = methods.document
         if document.takes_copies:
-            document.serve(methods.needing)
+            for copying in (document.save_copy, document.restore_copy, document.recover_copy):
+                methods.needing(SAFE)(copying)
         greeting.update(pid=os.getpid(), bridge=VERSION, protocol=PROTOCOL, capabilities=[*methods.declared, *features])
         greeting.update(opening=document.opening, launch=os.environ.pop("PATCHBAY_LAUNCH", ""))
         self._link = Link(home, greeting, wake or self._woken.set)

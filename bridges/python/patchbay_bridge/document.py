@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
+import time
 from typing import Any, Callable, Sequence
 
 from .errors import Refusal
-from .request import SAFE, Request
+from .request import Request
 
 # Why a copy is wanted. They are bridges.CopyReason in Go.
-SAVED_WORK, UNSAVED_WORK, AT_STAKE = "saved_work", "unsaved_work", "at_stake"
+SAVED_WORK, UNSAVED_WORK, AT_STAKE, UNDOES_ARTIST = "saved_work", "unsaved_work", "at_stake", "undoes_artist"
 # A step names this many of what it made, changed and deleted.
 MAX_NAMED = 20
 PERFORMING = "No safety copy was taken, since a show is running."
@@ -55,11 +56,14 @@ class Document:
         """Close the document, open a copy, and save it at a new path. Return notes on whatever is not as it was."""
         raise NotImplementedError
 
-    def opened(self, opening: str = "") -> None:
-        """Call when another document, or a new one, takes this one's place. A save under another name is neither."""
+    def opened(self, path: str, opening: str = "") -> None:
+        """Call when another document, or a new one, takes this one's place, and before its path is described.
+
+        A path that changes within one opening is a save under another name.
+        """
         self.closed()
         self._begin(opening or os.urandom(16).hex())
-        self.describe(opening=self.opening)
+        self.describe(opening=self.opening, document=path)
 
     def closed(self) -> None:
         """Call as the host quits. The hub takes a document that was never closed to have crashed."""
@@ -92,10 +96,11 @@ class Document:
         try:
             folder = request.ask("copy", name=reason)
             if folder:
-                request.send("copied", body=self.copy_to(folder))
+                request.ask("copied", body=self.copy_to(folder))
             elif reason == SAVED_WORK:  # Its own file holds it.
                 self._at_copy, self._stepped_since_copy = changes, True
         except (Refusal, OSError) as error:
+            self._at_copy = object()
             if at_stake:
                 raise Refusal(f"A safety copy must come first, and could not be made: {error}") from error
             return f"No safety copy could be made, so save your work: {error}"
@@ -103,15 +108,20 @@ class Document:
 
     def copy_to(self, folder: str) -> dict[str, Any]:
         """Write a copy, and return what the hub keeps with it. It is bridges.Copied in Go."""
-        after_step = self._untouched_step()
+        started, is_new = time.monotonic(), self.artist_changes() != self._at_copy
+        copied = {"after_step": self._untouched_step(), "artists_work": is_new, "saved": self.is_saved()}
         facts = self.write_copy(folder)
         self._at_copy, self._stepped_since_copy = self.artist_changes(), False
-        return {"facts": facts, "after_step": after_step}
+        return {**copied, "facts": facts, "seconds": time.monotonic() - started}
+
+    def protect_from_undo(self, request: Request) -> None:
+        """Keep the present as the checkpoint "before undo", ahead of an undo that takes the artist's work too."""
+        request.ask("copied", body=self.copy_to(request.ask("copy", name=UNDOES_ARTIST)))
 
     def is_left_alone(self) -> bool:
         """Whether the document is as the latest step left it, no copy holds that, and nobody would notice one."""
         busy = self.is_performing() or self.is_in_use()
-        return self._stepped_since_copy and bool(self._untouched_step()) and not busy
+        return self._stepped_since_copy and not busy and bool(self._untouched_step())
 
     def _untouched_step(self) -> str:
         return self._latest_step if self.artist_changes() == self._at_step else ""
@@ -133,20 +143,16 @@ class Document:
             step.update({kind: list(names[:MAX_NAMED]), kind + "_count": len(names)})
         request.steps.append({**step, **more})
 
-    def serve(self, needing: Callable[[str], Callable[[Any], Any]]) -> None:
-        """Declare the methods through which the hub asks for copies. Their folders are the hub's own."""
+    # The hub calls these three, with folders of its own choosing.
 
-        @needing(SAFE)
-        def save_copy(request: Request, folder: str, if_left_alone: bool = False) -> dict[str, Any] | None:
-            return None if if_left_alone and not self.is_left_alone() else self.copy_to(folder)
+    def save_copy(self, request: Request, folder: str, if_left_alone: bool = False) -> dict[str, Any] | None:
+        return None if if_left_alone and not self.is_left_alone() else self.copy_to(folder)
 
-        @needing(SAFE)
-        def restore_copy(request: Request, folder: str, facts: dict[str, Any], label: str) -> dict[str, Any]:
-            return self.load_copy(request, folder, facts, label)
+    def restore_copy(self, request: Request, folder: str, facts: dict[str, Any], label: str) -> dict[str, Any]:
+        return self.load_copy(request, folder, facts, label)
 
-        @needing(SAFE)
-        def open_copy(request: Request, folder: str, facts: dict[str, Any], path: str) -> list[str]:
-            if not self.is_saved():
-                request.confirm("close the open document, which has unsaved changes (a safety copy keeps them)")
-                self.protect(request, at_stake=True)
-            return self.open_copy(request, folder, facts, path)
+    def recover_copy(self, request: Request, folder: str, facts: dict[str, Any], path: str) -> list[str]:
+        if not self.is_saved():
+            request.confirm("close the open document, which has unsaved changes (a safety copy keeps them)")
+            self.protect(request, at_stake=True)
+        return self.open_copy(request, folder, facts, path)

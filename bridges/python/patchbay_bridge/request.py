@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from .document import Document
 
 READ_ONLY, SAFE, RAW_PYTHON = PROFILES = ("read-only", "safe", "raw-python")
+# The caller that stands for the artist's own buttons.
+ARTIST = "artist"
 
 
 class Request:
@@ -71,7 +73,7 @@ class Request:
 
     def confirm_undoing(self, label: str, caller: str, client: str) -> None:
         """Stop here, unless it is confirmed, if the step to undo was another caller's."""
-        if caller != self.caller:
+        if self.caller not in (caller, ARTIST):
             self.confirm(f'undo "{label}", which was not made in this conversation but by {client or "another client"}')
 
     def attach(self, data: bytes) -> int:
