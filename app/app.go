@@ -14,6 +14,7 @@ import (
 	"patchbay/app/setup"
 	"patchbay/app/tokens"
 	"patchbay/installer"
+	"patchbay/mcp/tools"
 )
 
 // Version is stamped in at release with -ldflags "-X patchbay/app.Version=…".
@@ -41,19 +42,10 @@ func Open(known hosts.List) (*App, error) {
 		return nil, err
 	}
 	file := settings.Open(home)
+	computer := &setup.Computer{Machine: installer.ThisMachine(userHome, home), Hosts: known.Installers(), Settings: file}
+	file.Fence = func() tools.Fence { return tools.Fence{Home: home, Startup: computer.StartupFolders()} }
 	return &App{
 		Home: control.Home(home), Hosts: known, Settings: file, Tokens: tokens.Open(home), Secrets: secrets.Open(home),
-		Computer: &setup.Computer{Machine: installer.ThisMachine(userHome, home), Hosts: known.Installers(), Settings: file},
+		Computer: computer,
 	}, nil
-}
-
-// FileProblems says which stored files are damaged.
-func (a *App) FileProblems() []string {
-	var problems []string
-	for _, err := range []error{a.Settings.Problem(), a.Tokens.Problem()} {
-		if err != nil {
-			problems = append(problems, err.Error())
-		}
-	}
-	return problems
 }

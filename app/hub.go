@@ -142,6 +142,7 @@ func (h *Hub) openServices(store *history.Store) {
 		StartupFolders: h.Setup.StartupFolders, Approve: h.Approvals.Ask, OnChange: redraw,
 	})
 	settler.Catalogue = h.Catalogue
+	h.Settings.Fence = h.Catalogue.Fence
 	h.Launcher = &Launcher{bridges.NewSupervisor(h.ctx, h.Registry, h.Notices.Set), home, h.Hosts, h.Catalogue}
 	h.Network = &network.Server{Home: home, Settings: h.Settings, MCP: h.serveMCP, Notices: h.Notices, OnChange: redraw}
 	h.Notes = &libraries.Notes{Home: home, Settings: h.Settings}

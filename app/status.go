@@ -2,6 +2,7 @@ package app
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"patchbay/bridges"
@@ -27,7 +28,7 @@ func (h *Hub) Status() Status {
 	status := Status{
 		PID: os.Getpid(), URL: h.URL, MCPURL: h.URL + "/mcp", Version: Version,
 		Profile: h.Settings.Get().Profile, Instances: h.Registry.Infos(),
-		Clients: h.Setup.ClientsSeen(), Notices: append(h.FileProblems(), h.Notices.All()...),
+		Clients: h.Setup.ClientsSeen(), Notices: slices.Concat(h.FileProblems(), h.unmatchedSwitches(), h.Notices.All()),
 	}
 	for i, info := range status.Instances {
 		status.Instances[i] = info.Brief()

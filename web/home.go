@@ -23,7 +23,7 @@ func init() {
 	})
 	addPage(page{
 		path: "/setup", title: "Set up everything", intro: "Nothing has been changed yet. Patchbay backs up each file that it edits, and all of this can be undone.",
-		view:    func(v *visit) (component, error) { return setupView(v.hub.Setup.Overview().Plan()), nil },
+		view:    func(v *visit) (component, error) { return setupView(v, v.hub.Setup.Overview().Plan()), nil },
 		actions: map[string]action{"apply": applySetup},
 	})
 }

@@ -89,6 +89,11 @@ func (v *visit) typed(name, otherwise string) string {
 	return otherwise
 }
 
+// ticked reports whether a box that starts ticked still is, after a refused form.
+func (v *visit) ticked(name, value string) bool {
+	return !v.outcome.failed || slices.Contains(v.outcome.typed[name], value)
+}
+
 // switchedOn reads the form of a toggle.
 func (v *visit) switchedOn() bool { return v.FormValue("on") == "true" }
 

@@ -58,7 +58,7 @@ func createToken(v *visit) (string, error) {
 		return "", err
 	}
 	secret, err := v.hub.Tokens.Create(v.FormValue("name"), ceiling)
-	v.outcome.reveal = newTokenView(secret, v.hub.Status().MCPURL)
+	v.outcome.reveal = newTokenView(secret, strings.TrimSpace(v.FormValue("name")), ceiling, v.hub.Status().MCPURL)
 	return "Your new token", err
 }
 

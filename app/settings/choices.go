@@ -31,12 +31,7 @@ func (f File) EnableHost(all tools.Hosts, id string, on bool) error {
 	if err != nil {
 		return err
 	}
-	return f.Set(func(settings *Settings) {
-		if settings.Hosts == nil {
-			settings.Hosts = map[string]bool{}
-		}
-		settings.Hosts[host.ID] = on
-	})
+	return f.Set(func(settings *Settings) { settings.switchHost(host.ID, on) })
 }
 
 // EnableTools switches a tool, by name, or a group, by id, on or off.
@@ -52,8 +47,8 @@ func (f File) EnableTools(all []*tools.Tool, name string, on bool) error {
 // AllowFolder lets tools write to a folder and upload from it.
 func (f File) AllowFolder(typed string) error {
 	folder := TypedPath(typed)
-	if !filepath.IsAbs(folder) {
-		return fmt.Errorf("give the folder's whole path, as in %s", filepath.Join(userHome(), "Projects"))
+	if err := f.Fence().Bars(folder); err != nil {
+		return err
 	}
 	if found, err := os.Stat(folder); err != nil || !found.IsDir() {
 		return fmt.Errorf("there is no folder at %s", folder)

@@ -4,7 +4,6 @@ package settings
 import (
 	"encoding/json"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,9 +49,11 @@ func (s *Settings) UnmarshalJSON(data []byte) error {
 
 // tidy puts what people type into the one form that is compared.
 func (s *Settings) tidy() {
-	for name, on := range maps.Clone(s.Hosts) {
-		delete(s.Hosts, name)
-		s.Hosts[tools.Switched(name)] = on
+	typed := s.Hosts
+	s.Hosts = nil
+	for name, on := range typed {
+		id := tools.Switched(name)
+		s.switchHost(id, on && !s.SwitchedOff(id))
 	}
 	for i, name := range s.Disabled {
 		s.Disabled[i] = tools.Switched(name)
@@ -60,6 +61,13 @@ func (s *Settings) tidy() {
 	for i, folder := range s.AllowedFolders {
 		s.AllowedFolders[i] = TypedPath(folder)
 	}
+}
+
+func (s *Settings) switchHost(id string, on bool) {
+	if s.Hosts == nil {
+		s.Hosts = map[string]bool{}
+	}
+	s.Hosts[id] = on
 }
 
 // ForHost decodes the section that is named after a host. After an error, the values that could be read are there.
@@ -79,11 +87,17 @@ func (s Settings) SwitchedOff(host string) bool {
 }
 
 // File is settings.json. A running hub obeys a change from its next call.
-type File struct{ *store.File[Settings] }
+type File struct {
+	*store.File[Settings]
+	// Fence says which folders cannot be allowed.
+	Fence func() tools.Fence
+}
 
 // Open returns the file in Patchbay's home. It need not exist.
 func Open(home string) File {
-	return File{store.Open(filepath.Join(home, "settings.json"), func() Settings { return Settings{Profile: tools.Safe, Listing: tools.Compact} })}
+	file := store.Open(filepath.Join(home, "settings.json"), func() Settings { return Settings{Profile: tools.Safe, Listing: tools.Compact} })
+	file.WhileDamaged, file.WhileGone = whileDamaged, whileGone
+	return File{file, func() tools.Fence { return tools.Fence{Home: home} }}
 }
 
 // Set saves a change that cannot fail.

@@ -114,12 +114,8 @@ func (m *Monitor) HostsOnDisk() []string {
 }
 
 // StartupFolders returns where hosts keep code that they run at launch.
-func (m *Monitor) StartupFolders() (folders []string) {
-	for _, host := range m.computer.Hosts {
-		if host.StartupFolders != nil {
-			folders = append(folders, host.StartupFolders(m.computer.Machine)...)
-		}
-	}
+func (m *Monitor) StartupFolders() []string {
+	folders := m.computer.StartupFolders()
 	// A portable copy's scripts can lie anywhere, even beside a scene.
 	if last := m.last.Load(); last != nil {
 		for _, host := range last.hosts {
@@ -130,7 +126,7 @@ func (m *Monitor) StartupFolders() (folders []string) {
 			}
 		}
 	}
-	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
+	return folders
 }
 
 // NoteClient records that an AI client has connected, which alone shows that its config works.

@@ -4,6 +4,7 @@ package setup
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"patchbay/app/control"
@@ -35,6 +36,16 @@ func (c *Computer) host(id string) (installer.Host, error) {
 		ids = append(ids, host.ID)
 	}
 	return installer.Host{}, fmt.Errorf("there is no host %q; choose from %s", id, strings.Join(ids, ", "))
+}
+
+// StartupFolders returns where hosts usually keep code that they run at launch.
+func (c *Computer) StartupFolders() (folders []string) {
+	for _, host := range c.Hosts {
+		if host.StartupFolders != nil {
+			folders = append(folders, host.StartupFolders(c.Machine)...)
+		}
+	}
+	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }
 
 // Live asks the hub, if one runs.

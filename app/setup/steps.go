@@ -35,6 +35,9 @@ type Step struct {
 	// Action is the id of one of the host's actions, and File the absolute path that it works on.
 	Action, File string
 
+	// onlyRepair keeps AddClient from writing an entry where the artist may have removed one.
+	onlyRepair bool
+
 	// Title and Paths tell the artist beforehand what it changes.
 	Title string
 	Paths []string
@@ -76,7 +79,7 @@ func (c *Computer) take(ctx context.Context, running []installer.Process, step S
 		if err != nil {
 			return failure("", err)
 		}
-		return c.setClient(client, step.Verb, isRunning(running, client.ID))
+		return c.setClient(client, step, isRunning(running, client.ID))
 	case InstallBridge, RemoveBridge, HostAction:
 		host, err := c.host(step.ID)
 		if err != nil {
@@ -109,6 +112,20 @@ func (c *Computer) note(id string, verb Verb, again bool) error {
 		delete(record.Waiting, id)
 		if again {
 			record.Waiting[id] = verb
+		}
+		return nil
+	})
+}
+
+// noteLaunch keeps what was written in a client's entry.
+func (c *Computer) noteLaunch(id string) error {
+	launch := c.launch()
+	return c.setUpRecord().Update(func(record *setUpRecord) error {
+		if record.Launches == nil {
+			record.Launches = map[string][]clients.Launch{}
+		}
+		if !slices.Contains(record.Launches[id], launch) {
+			record.Launches[id] = append(record.Launches[id], launch)
 		}
 		return nil
 	})
@@ -193,8 +210,9 @@ func (c *Computer) runAction(ctx context.Context, host surveyedHost, step Step) 
 	return []Outcome{{Title: action.Title, Detail: done}}
 }
 
-func (c *Computer) setClient(client clients.Client, verb Verb, open bool) []Outcome {
-	launch := c.launch()
+func (c *Computer) setClient(client clients.Client, step Step, open bool) []Outcome {
+	launch, verb := c.launch(), step.Verb
+	client.Written = c.setUpRecord().Get().Launches[client.ID]
 	before := client.Check(c.Machine, launch)
 	outcome, paths := Outcome{Title: client.Title}, strings.Join(before.Paths, " and ")
 	var err error
@@ -207,15 +225,22 @@ func (c *Computer) setClient(client clients.Client, verb Verb, open bool) []Outc
 		if err := c.Program().Place(); err != nil {
 			return failure(client.Title, err)
 		}
-		if err := client.Add(c.Machine, launch); err != nil {
+		add := client.Add
+		if step.onlyRepair {
+			add = client.Repair
+		}
+		if err := add(c.Machine, launch); err != nil {
 			outcome.Detail, outcome.Paste = err.Error()+". Mend that and try again, or add this by hand:", client.Snippet(c.Machine, launch)
 			outcome.Failed = true
 			return []Outcome{outcome}
 		}
 		outcome.Detail = "Patchbay is already in " + paths
-		if before.Status != clients.Configured {
+		if before.Status != clients.Configured || !before.HasEntry {
 			outcome.Detail = "added Patchbay to " + paths + ". " + client.HowToReload()
+		} else if before.Custom {
+			outcome.Detail = "your own entry in " + paths + " is left as it is. For Patchbay's in its place, remove it first"
 		}
+		err = c.noteLaunch(client.ID)
 	}
 	if err == nil {
 		err = c.note(client.ID, verb, open)

@@ -17,6 +17,8 @@ import (
 type setUpRecord struct {
 	Bridges []string `json:"bridges"`
 	Clients []string `json:"clients"`
+	// Launches are what was written in each client's entry, by its id. Any other is the artist's doing.
+	Launches map[string][]clients.Launch `json:"launches"`
 	// AtLogin is the program that was set to start at login.
 	AtLogin string `json:"at_login"`
 	// Waiting holds what to do once a host or client has quit, by its id.
@@ -144,8 +146,9 @@ func (c *Computer) surveyHost(host installer.Host, running []installer.Process, 
 }
 
 func (c *Computer) surveyClients(checks clientChecks) (states []ClientState) {
-	launch := c.launch()
+	launch, written := c.launch(), c.setUpRecord().Get().Launches
 	for _, client := range clients.All {
+		client.Written = written[client.ID]
 		paths, found := client.Paths(c.Machine)
 		files := make([]fileStamp, len(paths))
 		for i, path := range paths {
@@ -161,7 +164,7 @@ func (c *Computer) surveyClients(checks clientChecks) (states []ClientState) {
 		switch {
 		case state.Status == clients.Unreadable:
 			state.Snippet = client.Snippet(c.Machine, launch)
-		case state.Status == clients.Configured && state.Command == launch.Command && !installer.Exists(launch.Command):
+		case state.Status == clients.Configured && !state.Custom && state.Command == launch.Command && !installer.Exists(launch.Command):
 			state.Status, state.Problem = clients.Outdated, launch.Command+" is gone"
 		}
 		states = append(states, state)

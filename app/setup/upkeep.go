@@ -57,8 +57,12 @@ func (m *Monitor) repair(ctx context.Context, s *survey) (acted bool) {
 	}
 	for _, client := range s.clients {
 		moved := client.Status == clients.Outdated && !installer.Exists(client.Command)
-		if moved && slices.Contains(s.record.Clients, client.ID) && m.firstTry("client "+client.ID) {
-			steps = append(steps, Step{Verb: AddClient, ID: client.ID})
+		switch {
+		case !slices.Contains(s.record.Clients, client.ID):
+		case moved && m.firstTry("client "+client.ID):
+			steps = append(steps, Step{Verb: AddClient, ID: client.ID, onlyRepair: true})
+		case client.Status == clients.Configured && s.record.Launches[client.ID] == nil && m.firstTry("launch "+client.ID):
+			_ = m.computer.noteLaunch(client.ID) // The first release kept no such record.
 		}
 	}
 	if s.autostartOn && s.record.AtLogin != "" && !installer.Exists(s.record.AtLogin) && m.firstTry("autostart") {

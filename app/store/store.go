@@ -13,6 +13,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -29,17 +30,41 @@ import (
 // Version is the format that this release writes.
 const Version = 1
 
-var errNewer = errors.New("it was written by a newer Patchbay; update this one")
+// savingPause is how long an editor may leave a file empty or missing as it saves, without that being obeyed.
+const savingPause = 200 * time.Millisecond
+
+var (
+	errNewer = errors.New("it was written by a newer Patchbay; update this one")
+	errGone  = errors.New("it is missing or empty. To go back to the defaults, save {} in it")
+)
 
 // File is a stored struct.
 type File[T any] struct {
+	// WhileDamaged, if set, has the last word on what applies in place of a file that cannot be used.
+	// Unless one that could is remembered, last holds the defaults.
+	WhileDamaged func(last T, remembered bool, damaged []byte) T
+	// WhileGone, if set, makes it a problem for the file to be emptied or deleted, and returns what applies then.
+	WhileGone func(last T) T
+
 	path     string
 	defaults func() T
 
-	mu      sync.Mutex
-	loaded  bool
-	seen    fs.FileInfo
+	mu     sync.Mutex
+	loaded bool
+	seen   fs.FileInfo
+	now    reading[T]
+	// uncopied is the last text that was read well, if the copy on disk could not be made to match it.
+	uncopied []byte
+}
+
+// reading is one look at the file. With a problem, it is of what applies meanwhile.
+type reading[T any] struct {
+	text     []byte
+	document hujson.Value
+	// written is the document's fields, which may give more than value does.
+	written map[string]json.RawMessage
 	value   T
+	unknown []string
 	problem error
 }
 
@@ -49,64 +74,99 @@ func Open[T any](path string, defaults func() T) *File[T] {
 }
 
 // Get returns the value as it is now. Callers must not change what it points to.
-// While the file is damaged, it is the value that Patchbay last saved.
-func (f *File[T]) Get() T {
-	value, _ := f.current()
-	return value
-}
+// While the file is damaged, it is the value that was last read well or saved.
+func (f *File[T]) Get() T { return f.current().value }
 
 // Path is where the file is.
 func (f *File[T]) Path() string { return f.path }
 
 // Problem says what is wrong with the file, if anything.
-func (f *File[T]) Problem() error {
-	_, problem := f.current()
-	return problem
-}
+func (f *File[T]) Problem() error { return f.current().problem }
 
-func (f *File[T]) current() (T, error) {
+// UnknownKeys returns the paths of those that are kept, and have no effect.
+func (f *File[T]) UnknownKeys() []string { return f.current().unknown }
+
+func (f *File[T]) current() reading[T] {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	now, _ := os.Stat(f.path)
 	if !f.loaded || !unchanged(f.seen, now) {
-		_, f.value, f.problem = f.read()
-		f.seen, f.loaded = now, true
+		if (now == nil || now.Size() == 0) && len(f.now.text) > 0 {
+			time.Sleep(savingPause)
+			now, _ = os.Stat(f.path)
+		}
+		f.now, f.seen, f.loaded = f.read(f.uncopied), now, true
+		if f.now.problem == nil {
+			f.uncopied = nil
+			if !f.remember(f.now.text) {
+				f.uncopied = append([]byte{}, f.now.text...)
+			}
+		}
 	}
-	return f.value, f.problem
+	return f.now
+}
+
+// remember copies a text that was read well, so that it outlasts a restart. It reports whether the copy matches.
+func (f *File[T]) remember(text []byte) bool {
+	if copied, _ := os.ReadFile(f.sidecar("saved")); bytes.Equal(copied, text) {
+		return true
+	}
+	lock, err := f.newLock()
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	if locked, _ := lock.TryLock(); !locked { // Whoever holds it makes the copy.
+		return false
+	}
+	if latest, _ := os.ReadFile(f.path); !bytes.Equal(latest, text) {
+		return false
+	}
+	if len(text) == 0 || atomicfile.Write(f.sidecar("saved"), text) != nil {
+		// No copy is better than an older one, which may give more.
+		return os.Remove(f.sidecar("saved")) == nil && len(text) == 0
+	}
+	return true
+}
+
+func (f *File[T]) newLock() (*flock.Flock, error) {
+	return flock.New(f.sidecar("lock")), os.MkdirAll(filepath.Dir(f.sidecar("lock")), 0o700)
 }
 
 func unchanged(before, now fs.FileInfo) bool {
 	if before == nil || now == nil {
 		return before == now
 	}
-	return before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size() && os.SameFile(before, now)
+	return before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size() && before.Mode() == now.Mode() && os.SameFile(before, now)
 }
 
 // Update saves a change. A damaged file is first copied aside, under a name that holds the time.
 func (f *File[T]) Update(change func(*T) error) error {
-	if err := os.MkdirAll(filepath.Dir(f.sidecar("lock")), 0o700); err != nil {
+	lock, err := f.newLock()
+	if err != nil {
 		return err
 	}
-	lock := flock.New(f.sidecar("lock"))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
 	defer lock.Close()
 
-	document, value, problem := f.read()
-	if errors.Is(problem, errNewer) {
-		return problem
+	f.mu.Lock()
+	now := f.read(f.uncopied)
+	f.mu.Unlock()
+	if errors.Is(now.problem, errNewer) {
+		return now.problem
 	}
-	before := fieldsOf(value)
-	if err := change(&value); err != nil {
+	if err := change(&now.value); err != nil {
 		return err
 	}
-	if problem != nil {
+	if now.problem != nil && !errors.Is(now.problem, errGone) {
 		if err := f.keepDamaged(); err != nil {
 			return err
 		}
 	}
-	if err := patch(&document, before, fieldsOf(value)); err != nil {
+	document := now.document
+	if err := patch(&document, now.written, fieldsOf(now.value)); err != nil {
 		return err
 	}
 	target := f.path
@@ -124,7 +184,7 @@ func (f *File[T]) Update(change func(*T) error) error {
 func (f *File[T]) forget() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.loaded = false
+	f.loaded, f.uncopied = false, nil
 }
 
 func (f *File[T]) sidecar(kind string) string {
@@ -139,52 +199,78 @@ func (f *File[T]) keepDamaged() error {
 	return atomicfile.Write(f.path+".damaged-"+time.Now().Format("20060102-150405.000"), damaged)
 }
 
-func (f *File[T]) read() (hujson.Value, T, error) {
-	document, value, err := f.parseFile(f.path)
+// read falls back on the last text that was read well: uncopied, if that is not nil.
+func (f *File[T]) read(uncopied []byte) reading[T] {
+	last := uncopied
+	if last == nil {
+		last, _ = os.ReadFile(f.sidecar("saved"))
+	}
+	text, err := os.ReadFile(f.path)
+	// A link to a drive that is not there is no missing file.
+	if _, absent := os.Lstat(f.path); errors.Is(absent, fs.ErrNotExist) {
+		err = nil
+	}
+	if err == nil && f.WhileGone != nil && len(decoded(text)) == 0 && len(decoded(last)) > 0 {
+		err = errGone
+	}
 	if err == nil {
-		return document, value, nil
+		var good reading[T]
+		if good, err = f.parse(text); err == nil {
+			return good
+		}
 	}
-	problem := fmt.Errorf("%s cannot be used: %w. It is kept as it is, and what Patchbay last saved applies meanwhile", f.path, err)
-	document, value, err = f.parseFile(f.sidecar("saved"))
-	if err != nil {
-		document, value, _ = f.parse(nil)
+	fallback, unusable := f.parse(last)
+	remembered, meanwhile := unusable == nil && len(decoded(last)) > 0, "the last version that could be read applies"
+	if !remembered {
+		fallback, _ = f.parse(nil)
+		meanwhile = "with no earlier version to go by, the lowest rights apply"
 	}
-	return document, value, problem
+	if errors.Is(err, errGone) {
+		fallback.value, meanwhile = f.WhileGone(fallback.value), "the limits that it last held apply, and none of its grants"
+	} else if f.WhileDamaged != nil {
+		fallback.value = f.WhileDamaged(fallback.value, remembered, decoded(text))
+	}
+	fallback.problem = fmt.Errorf("%s cannot be used: %w. Meanwhile, %s", f.path, err, meanwhile)
+	return fallback
 }
 
-func (f *File[T]) parseFile(path string) (hujson.Value, T, error) {
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return hujson.Value{}, f.defaults(), err
+// decoded returns UTF-8 with no byte order mark, and nothing for a blank file.
+func decoded(text []byte) []byte {
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil
 	}
-	return f.parse(data)
+	return text
 }
 
-func (f *File[T]) parse(data []byte) (document hujson.Value, value T, err error) {
-	value = f.defaults()
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return document, value, err
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
+func (f *File[T]) parse(text []byte) (r reading[T], err error) {
+	r.text, r.value = text, f.defaults()
+	data := bytes.TrimRight(decoded(text), "\r\n")
+	if len(data) == 0 {
 		data = []byte("{\n}")
 	}
 	// A comment on the last line must end in a line break.
-	document, err = hujson.Parse(append(bytes.TrimRight(data, "\r\n"), '\n'))
+	r.document, err = hujson.Parse(slices.Concat(data, []byte("\n")))
 	if err != nil {
-		return document, value, err
+		return r, err
 	}
-	plain := document.Clone()
+	plain := r.document.Clone()
 	plain.Standardize()
 	var header struct{ Version int }
 	if plain.Value.Kind() != '{' {
-		return document, value, errors.New("it must hold one JSON object")
+		return r, errors.New("it must hold one JSON object")
 	} else if err := json.Unmarshal(plain.Pack(), &header); err != nil {
-		return document, value, err
+		return r, err
 	} else if header.Version > Version {
-		return document, value, errNewer
+		return r, errNewer
 	}
-	return document, value, json.Unmarshal(plain.Pack(), &value)
+	if err := json.Unmarshal(plain.Pack(), &r.value); err != nil {
+		return r, err
+	}
+	var keys keyChecker
+	err = keys.check(plain, reflect.TypeFor[T](), "")
+	r.unknown, r.written = keys.unknown, fieldsOf(r.value)
+	return r, err
 }
 
 func fieldsOf(value any) (fields map[string]json.RawMessage) {

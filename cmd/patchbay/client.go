@@ -31,7 +31,9 @@ func init() {
 	add := &cobra.Command{
 		Use: "add [ID...]", Short: "Add Patchbay to some clients, or to all that are found; also repairs",
 		RunE: changeClients(setup.AddClient, "no AI client was found; name one from: patchbay client list",
-			func(client setup.ClientState) bool { return client.Status != clients.NotFound }),
+			func(client setup.ClientState) bool {
+				return client.Status != clients.NotFound && (client.HasEntry || !client.Custom)
+			}),
 	}
 	remove := &cobra.Command{
 		Use: "remove [ID...]", Short: "Remove Patchbay from some clients, or from all",
@@ -83,6 +85,9 @@ func printClients(states []setup.ClientState) error {
 		status := string(client.Status)
 		if client.Status == clients.Configured && !client.LastSeen.IsZero() {
 			status = "connected"
+		}
+		if client.Custom {
+			status += " (your own entry)"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\n", client.ID, status, strings.Join(client.Paths, ", "))
 		if client.Problem != "" {

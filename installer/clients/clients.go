@@ -16,6 +16,8 @@ import (
 // Client describes one AI client.
 type Client struct {
 	ID, Title string
+	// Written is what Patchbay has put in its entry so far, if the caller has kept a record.
+	Written []Launch
 
 	format format
 	// files are the configs that it may read. All that exist are edited; with none, the first with a sign is created.
@@ -56,6 +58,8 @@ type State struct {
 	Problem string   `json:"problem,omitempty"`
 	// Command is the program that its entry runs, if it has one.
 	Command string `json:"command,omitempty"`
+	// Custom is set if the artist has their own way to start Patchbay, which is left alone.
+	Custom bool `json:"custom,omitempty"`
 	// HasEntry is set if any of its configs names Patchbay.
 	HasEntry bool `json:"-"`
 }
@@ -114,40 +118,84 @@ func (c Client) Check(m installer.Machine, launch Launch) State {
 		return state
 	}
 	urgency := []Status{NotFound, Configured, Missing, Outdated, Unreadable}
-	for _, path := range paths {
-		content, err := installer.ReadFile(path)
-		var existing entry
-		if err == nil {
-			existing, err = c.read(content)
-		}
-		status, problem := Configured, ""
+	configs := c.readAll(paths, launch)
+	state.Custom = slices.ContainsFunc(configs, func(each configFile) bool { return each.custom || each.renamed })
+	for _, each := range configs {
+		status, problem, program := Configured, "", each.entry.program()
 		switch {
-		case err != nil:
-			status, problem = Unreadable, fmt.Sprintf("%s cannot be read: %v", path, err)
-		case existing == nil:
+		case each.err != nil:
+			status, problem = Unreadable, fmt.Sprintf("%s cannot be read: %v", each.path, each.err)
+		case each.custom && filepath.IsAbs(program) && !installer.Exists(program):
+			problem = fmt.Sprintf("%s starts %s, which is gone. Mend your entry, or remove it and connect again", each.path, program)
+		case each.custom || each.entry == nil && state.Custom:
+		case each.entry == nil:
 			status = Missing
-		case !equal(existing, c.entry(m, launch, existing)):
-			status, problem = Outdated, fmt.Sprintf("%s starts another Patchbay: %s", path, existing.program())
+		case c.launchOf(each.entry) != launch:
+			status, problem = Outdated, fmt.Sprintf("%s starts another Patchbay: %s", each.path, program)
 		}
-		state.HasEntry = state.HasEntry || existing != nil
+		state.HasEntry = state.HasEntry || each.entry != nil
 		if slices.Index(urgency, status) > slices.Index(urgency, state.Status) {
-			state.Status, state.Problem, state.Command = status, problem, existing.program()
+			state.Status, state.Problem, state.Command = status, problem, program
 		}
 	}
 	return state
 }
 
-// Add writes the entry, or repairs it. The artist's own additions to it stay.
+// configFile is what one of a client's configs says of Patchbay.
+type configFile struct {
+	path  string
+	entry entry
+	// renamed is set if it has no entry, and starts Patchbay under another name.
+	custom, renamed bool
+	err             error
+}
+
+func (c Client) readAll(paths []string, launch Launch) (configs []configFile) {
+	for _, path := range paths {
+		config := configFile{path: path}
+		content, err := installer.ReadFile(path)
+		var rest map[string]any
+		if err == nil {
+			config.entry, rest, err = c.split(content)
+		}
+		config.custom, config.renamed, config.err = c.isCustom(config.entry, launch), config.entry == nil && c.startsPatchbay(rest), err
+		configs = append(configs, config)
+	}
+	return configs
+}
+
+// Add writes the entry, or repairs it. A client may prefer any of its configs, so one that lacks the entry
+// gets the artist's additions to another's, and gets none beside a custom one.
 func (c Client) Add(m installer.Machine, launch Launch) error {
+	paths, _ := c.Paths(m)
+	var model entry
+	for _, each := range c.readAll(paths, launch) {
+		if each.custom {
+			return c.Repair(m, launch)
+		}
+		if len(each.entry.words()) > len(model.words()) {
+			model = each.entry
+		}
+	}
+	return c.put(m, launch, c.entry(m, launch, model))
+}
+
+// Repair points the entries that Patchbay wrote at this Patchbay. The artist's own additions to them stay.
+func (c Client) Repair(m installer.Machine, launch Launch) error { return c.put(m, launch, nil) }
+
+// put repairs each entry, and writes fresh where there is none.
+func (c Client) put(m installer.Machine, launch Launch, fresh entry) error {
 	return c.editEach(m, m.Edit, func(content []byte) ([]byte, error) {
 		existing, err := c.read(content)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
+		case len(existing) == 0 && fresh != nil:
+			return c.rewrite(content, fresh)
+		case len(existing) == 0 || c.isCustom(existing, launch) || c.launchOf(existing) == launch:
+			return content, nil
 		}
-		if wanted := c.entry(m, launch, existing); !equal(existing, wanted) {
-			return c.rewrite(content, wanted)
-		}
-		return content, nil
+		return c.rewrite(content, c.entry(m, launch, existing))
 	})
 }
 
@@ -183,9 +231,9 @@ func Snippet(m installer.Machine, launch Launch) string {
 
 // Launch is how a client starts the relay. It holds no secret.
 type Launch struct {
-	Command string
+	Command string `json:"command"`
 	// Home is empty unless Patchbay's state is in an unusual place.
-	Home string
+	Home string `json:"home,omitempty"`
 }
 
 const (
@@ -215,12 +263,8 @@ func (e entry) program() string {
 // entry returns what the entry should be, given what it is.
 func (c Client) entry(m installer.Machine, launch Launch, existing entry) entry {
 	args := existing.words()[1:]
-	// One that the artist pointed at a URL or a wrapper may be limited on purpose.
-	if existing["url"] != nil || existing["httpUrl"] != nil || existing["serverUrl"] != nil || slices.Index(args, any("mcp")) > 0 {
-		return existing
-	}
-	if len(args) == 0 || args[0] != "mcp" {
-		args = []any{"mcp"}
+	if len(args) == 0 {
+		args = []any{subcommand}
 	}
 	wanted := entry{}
 	if existing.program() == "" {
@@ -230,9 +274,9 @@ func (c Client) entry(m installer.Machine, launch Launch, existing entry) entry 
 		}
 	}
 	maps.Copy(wanted, existing)
-	variablesKey := "env"
+	variablesKey := c.variablesKey()
 	if c.commandList {
-		wanted["command"], variablesKey = append([]any{launch.Command}, args...), "environment"
+		wanted["command"] = append([]any{launch.Command}, args...)
 	} else {
 		wanted["command"], wanted["args"] = launch.Command, args
 	}

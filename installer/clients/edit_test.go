@@ -148,7 +148,7 @@ func TestEdits(t *testing.T) {
 			"// Mine\n{ // all\n\t\"theme\": \"One\", // dark\n}\n"},
 		"repair keeps the artist's limits": {"codex",
 			"# ours\n[mcp_servers.patchbay]\ncommand = \"/old/patchbay\"\nargs = [\"mcp\", \"--profile\", \"read-only\"]\n[b]\nx = 1\n[mcp_servers.patchbay.env]\nA = \"b\"\n",
-			"# ours\n[mcp_servers.patchbay]\nargs = ['mcp', '--profile', 'read-only']\ncommand = '/new/patchbay'\nenv = {A = 'b'}\n[b]\nx = 1\n",
+			"# ours\n[mcp_servers.patchbay]\ncommand = \"/new/patchbay\"\nargs = [\"mcp\", \"--profile\", \"read-only\"]\n[b]\nx = 1\n[mcp_servers.patchbay.env]\nA = \"b\"\n",
 			"# ours\n[b]\nx = 1\n"},
 		"an entry with a token stays": {"cursor",
 			`{"mcpServers":{"a":1, "patchbay":{"url":"http://127.0.0.1:1/mcp"} /* why */}}`,

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // A format splices Patchbay's entry into text with no byte order mark. Put and drop are given only what decode accepted.
@@ -16,7 +19,11 @@ type format interface {
 	drop(text []byte) ([]byte, error)
 }
 
-const byteOrderMark = "\uFEFF"
+const (
+	byteOrderMark = "\uFEFF"
+	// maxSwaps bounds how often a config is parsed to find the entry's program.
+	maxSwaps = 16
+)
 
 // split returns Patchbay's entry, which is nil if there is none, and everything else that the config says.
 func (c Client) split(content []byte) (ours entry, rest map[string]any, err error) {
@@ -52,6 +59,17 @@ func (c Client) read(content []byte) (entry, error) {
 
 // rewrite sets the entry, or drops it if wanted is nil. It reads the result back, so that a fault here cannot cost a config.
 func (c Client) rewrite(content []byte, wanted entry) (edited []byte, err error) {
+	existing, before, _ := c.split(content)
+	isRight := func(edited []byte) bool {
+		written, after, err := c.split(edited)
+		return err == nil && fmt.Sprint(before) == fmt.Sprint(after) && equal(written, wanted)
+	}
+	// Where only the program has moved, the artist's comments and layout inside the entry stay too.
+	for edited := range withTextSwapped(content, existing.program(), wanted.program()) {
+		if isRight(edited) {
+			return edited, nil
+		}
+	}
 	text := bytes.TrimPrefix(content, []byte(byteOrderMark))
 	if wanted == nil {
 		edited, err = c.format.drop(text)
@@ -62,11 +80,26 @@ func (c Client) rewrite(content []byte, wanted entry) (edited []byte, err error)
 		return nil, err
 	}
 	edited = append(append([]byte{}, content[:len(content)-len(text)]...), edited...)
-	_, before, _ := c.split(content)
-	if written, after, err := c.split(edited); err != nil || fmt.Sprint(before) != fmt.Sprint(after) || !equal(written, wanted) {
+	if !isRight(edited) {
 		return nil, errors.New("Patchbay cannot edit it without changing something else")
 	}
 	return edited, nil
+}
+
+// withTextSwapped yields the content with one quoted text replaced, for each place where it stands.
+func withTextSwapped(content []byte, old, replacement string) iter.Seq[[]byte] {
+	quoted := func(text string) string { return jsonStyle{}.encode(text, "") } // TOML reads these too.
+	return func(yield func([]byte) bool) {
+		if old == "" || replacement == "" {
+			return
+		}
+		literal := regexp.MustCompile(regexp.QuoteMeta(quoted(old)) + "|'" + regexp.QuoteMeta(strings.ToValidUTF8(old, "")) + "'")
+		for _, at := range literal.FindAllIndex(content, maxSwaps) {
+			if !yield(splice(content, at[0], at[1], quoted(replacement))) {
+				return
+			}
+		}
+	}
 }
 
 func splice(text []byte, start, end int, replacement string) []byte {

@@ -42,6 +42,7 @@ func TestEachClientsFileOnEachSystem(t *testing.T) {
 			if state := client.Check(m, awkward); state.Status != Configured || !slices.Equal(state.Paths, []string{path}) {
 				t.Errorf("%s on %s: %+v", client.ID, system, state)
 			}
+			client.Written = []Launch{awkward}
 			if state := client.Check(m, Launch{Command: "/moved"}); state.Status != Outdated {
 				t.Errorf("%s is %s after a move", client.ID, state.Status)
 			}

@@ -61,7 +61,9 @@ func New(catalogue *tools.Catalogue, registry *bridges.Registry, home string) *P
 	return &Plugins{catalogue: catalogue, registry: registry, home: home, fatal: map[string][]fileStamp{}}
 }
 
-func (p *Plugins) folder(host *tools.Host) string { return filepath.Join(p.home, "plugins", host.ID) }
+func (p *Plugins) folder(host *tools.Host) string { return folderIn(p.home, host) }
+
+func folderIn(home string, host *tools.Host) string { return filepath.Join(home, "plugins", host.ID) }
 
 // Paths returns what to watch: each host's folder, and its files, which may be links to elsewhere.
 func (p *Plugins) Paths() (paths []string) {
@@ -72,6 +74,14 @@ func (p *Plugins) Paths() (paths []string) {
 		}
 	}
 	return paths
+}
+
+// Group is that of every plug-in's tools.
+const Group = "plug-ins"
+
+// AnyFor reports whether a host has plug-ins in Patchbay's home.
+func AnyFor(home string, host *tools.Host) bool {
+	return len(pythonFiles(folderIn(home, host))) > 0
 }
 
 // Report is how a Load went.

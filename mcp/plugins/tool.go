@@ -57,7 +57,7 @@ func (d declaration) effect() tools.Effect {
 func (p *Plugins) tool(host *tools.Host, d declaration) tools.Tool {
 	input, _ := schema.Parse(d.Schema)
 	return tools.Tool{
-		Name: host.ToolName(d.Name), Group: "plug-ins", Keywords: "plugin custom studio " + d.file, Effect: d.effect(), Plugin: d.file,
+		Name: host.ToolName(d.Name), Group: Group, Keywords: "plugin custom studio " + d.file, Effect: d.effect(), Plugin: d.file,
 		Description: fmt.Sprintf("%.2000s", cmp.Or(d.Description, "A tool of the plug-in "+d.file+".")),
 		Handler: tools.Handle(func(ctx context.Context, call *tools.Call, arguments map[string]any) (tools.Result, error) {
 			own := maps.Clone(arguments)

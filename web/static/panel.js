@@ -4,9 +4,23 @@
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const byId = (id) => document.getElementById(id);
 
-// morph makes a node look like a fresh one while keeping focus, scrolling and what is being typed.
+// chosen holds the fields that the artist has changed or sent. No redraw changes one until the hub has taken its form.
+const chosen = new WeakSet();
+addEventListener("input", ({ target }) => chosen.add(target));
+addEventListener("submit", ({ target }) => target.querySelectorAll("input:not([type=hidden]), select, textarea").forEach((field) => chosen.add(field)));
+addEventListener("reset", ({ target }) => [...target.elements].forEach((field) => chosen.delete(field)));
+
+// morph makes a node look like a fresh one while keeping focus, scrolling and what the artist has chosen.
 function morph(node, fresh) {
   if (node.isEqualNode(fresh)) return;
+  if (!chosen.has(node) || node.name !== fresh.name) return redraw(node, fresh);
+  const { value, checked } = node;
+  redraw(node, fresh);
+  if (node.type === "checkbox" || node.type === "radio") node.checked = checked;
+  else if (node.value !== value) node.value = value;
+}
+
+function redraw(node, fresh) {
   if (node.nodeType !== Node.ELEMENT_NODE) {
     node.nodeValue = fresh.nodeValue;
     return;

@@ -42,7 +42,10 @@ func withNuke(_ *testing.T, r *rig.Rig) { r.Write(".nuke/init.py", "# "+padding+
 
 var writes = map[string]write{
 	"settings": {
-		prepare: func(_ *testing.T, r *rig.Rig) { r.Settings("// " + padding + "\n" + `{"profile": "safe"}`) },
+		prepare: func(_ *testing.T, r *rig.Rig) {
+			r.Settings("// " + padding + "\n" + `{"profile": "safe"}`)
+			r.Run("profile")
+		},
 		command: []string{"profile", "read-only"},
 	},
 	"tokens": {

@@ -125,6 +125,38 @@ func TestCancelledGenerationStaysCancelled(t *testing.T) {
 	}
 }
 
+func TestAPaidOrderOutlastsTheRightToWaitForIt(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	b := newBench(t)
+	const tool = "blender_generate_hyper3d_model_via_text"
+	service := b.use("rodin", "fal", tool, fal)
+	service.setOutcome("running")
+	job := object{"job_id": b.client.Try(tool, confirmed(aBoard)).JobID()}
+	b.Run("profile", "read-only")
+	b.client.Refused("get_job", job, "Stopped", "read-only", "the order is kept")
+	b.Run("quit")
+	b.client.Refused("get_job", job, "Stopped", "read-only", "the order is kept")
+
+	b.Run("quit")
+	b.save()
+	b.client.Try("get_job", object{"job_id": job["job_id"], "wait_seconds": 0}).Is("running")
+	b.services["rodin"].(object)["enabled"] = false
+	b.save()
+	b.client.Refused("get_job", job, "Stopped", "switched off", "the order is kept")
+
+	b.Run("quit")
+	b.services["rodin"].(object)["enabled"] = true
+	b.save()
+	service.setOutcome("")
+	var done struct{ Asset saved }
+	b.client.Call("get_job", job).Into(&done)
+	done.Asset.check(t)
+	if service.count("PUT") != 0 || service.count("POST") != 1 {
+		t.Fatal("the order was cancelled or placed again")
+	}
+}
+
 func TestUploadsComeOnlyFromAllowedPlaces(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

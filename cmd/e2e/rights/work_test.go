@@ -1,0 +1,165 @@
+package rights
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"patchbay/cmd/internal/browse"
+	"patchbay/cmd/internal/rig"
+)
+
+// A longWork writes into a folder until it is stopped.
+type longWork struct {
+	host, tool string
+	arguments  func(folder string) rig.Args
+	// idle reports, once the work has ended, that the host writes no more.
+	idle func(artist *rig.Client, folder string) bool
+}
+
+func filesIn(folder string) int {
+	files, _ := os.ReadDir(folder)
+	return len(files)
+}
+
+// stopsWhenRightsFall starts the work under each right in turn, and takes that right away.
+func (w longWork) stopsWhenRightsFall(t *testing.T, r *rig.Rig) {
+	top := filepath.Join(r.UserHome, "renders")
+	allowed := fmt.Sprintf(`"allowed_folders": [%q]`, top)
+	settings := func(text string) func() { return func() { r.Settings("{" + text + "}") } }
+	tokens := filepath.Join(r.Home, "tokens.json")
+	watcher := r.Client()
+	for i, fall := range []struct {
+		why  string
+		take func()
+	}{
+		{"Patchbay is set to read-only", func() { r.Run("profile", "read-only") }},
+		{"token was revoked", func() { r.Run("token", "revoke", "1") }},
+		{"limits it to read-only", func() { r.Write(tokens, strings.ReplaceAll(read(t, tokens), `"safe"`, `"read-only"`)) }},
+		{"no longer in an allowed folder", settings("")},
+		{"tools are off", settings(allowed + fmt.Sprintf(`, "hosts": {%q: false}`, w.host))},
+		{w.tool + " is switched off", settings(allowed + fmt.Sprintf(`, "disabled": [%q]`, w.tool))},
+	} {
+		settings(allowed)()
+		folder := filepath.Join(top, fmt.Sprint(i))
+		client := r.HTTPClient(r.Status().MCPURL, r.Run("token", "create", fmt.Sprint(i), "--profile", "safe"))
+		arguments := w.arguments(folder)
+		started := make(chan rig.Result, 1)
+		go func() { started <- client.Try(w.tool, arguments) }()
+		rig.Eventually(t, "the first file", func() bool { return filesIn(folder) > 0 })
+		fall.take()
+		// A revoked client gets no answer to its open request.
+		if result := watcher.Finish(<-started); !strings.Contains(fall.why, "revoked") || result.Status != "" {
+			result.Has("Stopped", fall.why)
+		}
+		settings(`"profile": "raw-python"`)()
+		if !w.idle(watcher, folder) {
+			t.Fatalf("it went on after: %s", fall.why)
+		}
+	}
+}
+
+func openNuke(t *testing.T) (*rig.Rig, *rig.Client, longWork) {
+	r := rig.New(t)
+	r.Run("profile", "raw-python")
+	r.Simulate("nuke")
+	artist := r.Client()
+	artist.Call("nuke_execute_python", rig.Args{"confirm": true, "code": `
+import time
+nuke.nodes.Write(name="out").setInput(0, nuke.nodes.Constant())
+nuke.root()["format"].setValue(nuke.addFormat("8 8 tiny"))
+nuke.addAfterFrameRender(lambda: time.sleep(0.02))`})
+	return r, artist, longWork{
+		host: "nuke", tool: "nuke_render_frames",
+		arguments: func(folder string) rig.Args {
+			artist.Call("nuke_modify_node", rig.Args{"node_name": "out", "knobs": rig.Args{"file": folder + "/#.png"}})
+			return rig.Args{"write_node": "out", "first_frame": 1, "last_frame": 9000, "confirm": true, "background": true}
+		},
+		idle: func(artist *rig.Client, folder string) bool {
+			return strings.Contains(artist.Call("nuke_execute_python", `{"code": "nuke.executing()", "confirm": true}`).Text, "false") && filesIn(folder) < 9000
+		},
+	}
+}
+
+func TestANukeRenderStopsWhenRightsFall(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	r, _, render := openNuke(t)
+	render.stopsWhenRightsFall(t, r)
+}
+
+func TestARenderOutlastsChangesThatStillAdmitIt(t *testing.T) {
+	t.Parallel()
+	r, artist, render := openNuke(t)
+	folder := filepath.Join(r.UserHome, "renders", "a")
+	r.Settings(`{"profile": "raw-python", "allowed_folders": ["~/renders/a"], "custom_shaders": true}`)
+	job := rig.Args{"job_id": artist.Try(render.tool, render.arguments(folder)).JobID(), "wait_seconds": 0.5}
+	rig.Eventually(t, "the first frame", func() bool { return filesIn(folder) > 0 })
+	r.Settings(`{"allowed_folders": ["~/renders"], "disabled": ["nuke_delete_node"], "hosts": {"blender": false}}`)
+	artist.Try("get_job", job).Is("running")
+	delete(job, "wait_seconds")
+	r.Client("--profile", "read-only").Refused("cancel_job", job, "only its own")
+	artist.Call("cancel_job", job)
+}
+
+func TestATouchDesignerRecordingStopsWhenRightsFall(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	r := rig.New(t)
+	r.Simulate("touchdesigner")
+	r.Client().Call("td_create_node", `{"type": "noiseTOP"}`)
+	longWork{
+		host: "touchdesigner", tool: "td_record_movie",
+		arguments: func(folder string) rig.Args {
+			return rig.Args{"node_path": "/project1/noise1", "file": folder + "/take.mov", "seconds": 600, "confirm": true}
+		},
+		idle: func(artist *rig.Client, _ string) bool {
+			rig.Eventually(t, "the recorder to go", func() bool {
+				return !strings.Contains(artist.Call("td_execute_python_script", `{"script": "result = [o.OPType for o in root.findChildren()]"}`).Text, "moviefileout")
+			})
+			return true
+		},
+	}.stopsWhenRightsFall(t, r)
+}
+
+func openBlender(t *testing.T) (*rig.Rig, *rig.Client) {
+	rig.Slow(t)
+	r := rig.New(t)
+	r.OfferBlender(rig.NewestBlender)
+	r.Serve()
+	client := r.Client()
+	client.Call("blender_launch_headless", nil)
+	client.Call("blender_create_objects", `{"objects": [{"type": "cube", "name": "Box"}, {"type": "camera", "name": "Eye", "location": [0, 0, 9]}]}`)
+	return r, client
+}
+
+func TestABlenderRenderStopsWhenRightsFall(t *testing.T) {
+	t.Parallel()
+	r, _ := openBlender(t)
+	longWork{
+		host: "blender", tool: "blender_render",
+		arguments: func(folder string) rig.Args {
+			return rig.Args{"path": folder + "/a.png", "camera_name": "Eye", "frame_end": 3000, "engine": "cycles", "samples": 1, "width": 8, "height": 8, "confirm": true}
+		},
+		idle: func(artist *rig.Client, folder string) bool {
+			written := filesIn(folder)
+			artist.Call("blender_execute_code", `{"code": "import time; time.sleep(0.5)"}`)
+			return filesIn(folder) == written
+		},
+	}.stopsWhenRightsFall(t, r)
+}
+
+func TestARevokedTokensCodeCannotBeApproved(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Settings(`{"profile": "raw-python", "ask_before_python": true}`)
+	r.Simulate("touchdesigner")
+	artist, client := browse.SignIn(t, r), r.HTTPClient(r.Status().MCPURL, r.Run("token", "create", "intern"))
+	go client.Try("td_execute_python_script", `{"script": "unread_code = 1"}`)
+	artist.Await("/security", "unread_code")
+	r.Run("token", "revoke", "intern")
+	rig.Eventually(t, "the card to go", func() bool { return !artist.Get("/security").Holds("unread_code") })
+	artist.Await("/activity", "token was revoked")
+}
