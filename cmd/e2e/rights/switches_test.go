@@ -67,7 +67,7 @@ const tidying = `
 def register(server):
     @server.mcp.tool()
     def tidy():
-        return server.send_command("edit_network", {"steps": [{"op": "delete", "node": "/project1/b"}], "confirm": True})
+        return server.connection.send_command("edit_network", {"steps": [{"op": "delete", "node": "/project1/b"}], "confirm": True})
 `
 
 func TestTouchDesignersSwitchedOffToolsAreOutOfReach(t *testing.T) {

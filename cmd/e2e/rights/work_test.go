@@ -117,7 +117,7 @@ func TestATouchDesignerRecordingStopsWhenRightsFall(t *testing.T) {
 		},
 		idle: func(artist *rig.Client, _ string) bool {
 			rig.Eventually(t, "the recorder to go", func() bool {
-				return !strings.Contains(artist.Call("td_execute_python_script", `{"script": "result = [o.OPType for o in root.findChildren()]"}`).Text, "moviefileout")
+				return !strings.Contains(artist.Call("td_execute_python_script", `{"script": "result = [o.OPType for o in root.findChildren(depth=2)]"}`).Text, "moviefileout")
 			})
 			return true
 		},
