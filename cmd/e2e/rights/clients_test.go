@@ -33,6 +33,7 @@ func installed(t *testing.T, r *rig.Rig) string {
 }
 
 func TestAnEntryThatAPersonChangedIsNeverRewritten(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r := rig.New(t)
 	program := installed(t, r)
@@ -91,6 +92,7 @@ func TestAnUnlimitedEntryIsNotAddedBesideALimitedOne(t *testing.T) {
 }
 
 func TestAMovedProgramChangesOnlyItsOwnPath(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r := rig.New(t)
 	old := r.Write("bin/patchbay", read(t, rig.Binary(t)))

@@ -86,6 +86,7 @@ func TestDamagedSettingsNeverRaiseTheProfile(t *testing.T) {
 }
 
 func TestLimitsInADamagedFileOutlastSavingOverIt(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	for _, remembered := range []bool{true, false} {
 		r := rig.New(t)
@@ -125,6 +126,7 @@ func TestNamesAreTakenInAnyCaseOrGetANotice(t *testing.T) {
 }
 
 func TestDamagedTokensKeepTheirCeilings(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r := rig.New(t)
 	file, secret := filepath.Join(r.Home, "tokens.json"), r.Run("token", "create", "intern", "--profile", "safe")
@@ -148,6 +150,7 @@ func TestDamagedTokensKeepTheirCeilings(t *testing.T) {
 }
 
 func TestOneRuleDecidesWhichFoldersCanBeAllowed(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r := rig.New(t)
 	r.Simulate("nuke")

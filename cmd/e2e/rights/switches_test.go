@@ -71,6 +71,7 @@ def register(server):
 `
 
 func TestTouchDesignersSwitchedOffToolsAreOutOfReach(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r := rig.New(t)
 	r.Write(filepath.Join(r.Home, "plugins", "touchdesigner", "tidying.py"), tidying)

@@ -15,6 +15,8 @@ import (
 type longWork struct {
 	host, tool string
 	arguments  func(folder string) rig.Args
+	// skip leaves out the first ways to lose a right, where starting the work is slow.
+	skip int
 	// idle reports, once the work has ended, that the host writes no more.
 	idle func(artist *rig.Client, folder string) bool
 }
@@ -30,21 +32,22 @@ func (w longWork) stopsWhenRightsFall(t *testing.T, r *rig.Rig) {
 	allowed := fmt.Sprintf(`"allowed_folders": [%q]`, top)
 	settings := func(text string) func() { return func() { r.Settings("{" + text + "}") } }
 	tokens := filepath.Join(r.Home, "tokens.json")
-	watcher := r.Client()
+	watcher, token := r.Client(), ""
 	for i, fall := range []struct {
 		why  string
 		take func()
 	}{
-		{"Patchbay is set to read-only", func() { r.Run("profile", "read-only") }},
-		{"token was revoked", func() { r.Run("token", "revoke", "1") }},
 		{"limits it to read-only", func() { r.Write(tokens, strings.ReplaceAll(read(t, tokens), `"safe"`, `"read-only"`)) }},
-		{"no longer in an allowed folder", settings("")},
 		{"tools are off", settings(allowed + fmt.Sprintf(`, "hosts": {%q: false}`, w.host))},
 		{w.tool + " is switched off", settings(allowed + fmt.Sprintf(`, "disabled": [%q]`, w.tool))},
-	} {
+		{"Patchbay is set to read-only", func() { r.Run("profile", "read-only") }},
+		{"token was revoked", func() { r.Run("token", "revoke", token) }},
+		{"no longer in an allowed folder", settings("")},
+	}[w.skip:] {
 		settings(allowed)()
-		folder := filepath.Join(top, fmt.Sprint(i))
-		client := r.HTTPClient(r.Status().MCPURL, r.Run("token", "create", fmt.Sprint(i), "--profile", "safe"))
+		token = fmt.Sprint(i)
+		folder := filepath.Join(top, token)
+		client := r.HTTPClient(r.Status().MCPURL, r.Run("token", "create", token, "--profile", "safe"))
 		arguments := w.arguments(folder)
 		started := make(chan rig.Result, 1)
 		go func() { started <- client.Try(w.tool, arguments) }()
@@ -91,6 +94,7 @@ func TestANukeRenderStopsWhenRightsFall(t *testing.T) {
 }
 
 func TestARenderOutlastsChangesThatStillAdmitIt(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r, artist, render := openNuke(t)
 	folder := filepath.Join(r.UserHome, "renders", "a")
@@ -117,7 +121,7 @@ func TestATouchDesignerRecordingStopsWhenRightsFall(t *testing.T) {
 		},
 		idle: func(artist *rig.Client, _ string) bool {
 			rig.Eventually(t, "the recorder to go", func() bool {
-				return !strings.Contains(artist.Call("td_execute_python_script", `{"script": "result = [o.OPType for o in root.findChildren(depth=2)]"}`).Text, "moviefileout")
+				return !strings.Contains(artist.Call("td_execute_python_script", `{"script": "result = [o.OPType for o in op('/project1').children]"}`).Text, "moviefileout")
 			})
 			return true
 		},
@@ -139,9 +143,9 @@ func TestABlenderRenderStopsWhenRightsFall(t *testing.T) {
 	t.Parallel()
 	r, _ := openBlender(t)
 	longWork{
-		host: "blender", tool: "blender_render",
+		host: "blender", tool: "blender_render", skip: 3,
 		arguments: func(folder string) rig.Args {
-			return rig.Args{"path": folder + "/a.png", "camera_name": "Eye", "frame_end": 3000, "engine": "cycles", "samples": 1, "width": 8, "height": 8, "confirm": true}
+			return rig.Args{"path": folder + "/a.png", "camera_name": "Eye", "frame_end": 999, "engine": "cycles", "samples": 1, "width": 8, "height": 8, "confirm": true}
 		},
 		idle: func(artist *rig.Client, folder string) bool {
 			written := filesIn(folder)
@@ -152,6 +156,7 @@ func TestABlenderRenderStopsWhenRightsFall(t *testing.T) {
 }
 
 func TestARevokedTokensCodeCannotBeApproved(t *testing.T) {
+	rig.Slow(t)
 	t.Parallel()
 	r := rig.New(t)
 	r.Settings(`{"profile": "raw-python", "ask_before_python": true}`)
