@@ -27,6 +27,10 @@ func (h *Hub) runInBackground(hostWork []func(context.Context)) {
 		h.Catalogue.StopUnpermitted()
 		return false
 	})
+	follow(&h.conditions, func(context.Context) bool {
+		h.Notices.Set("folders", strings.Join(h.folderProblems(), "\n"))
+		return false
+	})
 	follow(&h.conditions, h.Network.Update)
 	follow(&h.conditions, h.events.UpdateBridges)
 	follow(&h.conditions, (&profileDisplay{registry: h.Registry, catalogue: h.Catalogue}).update)

@@ -126,7 +126,7 @@ func (h *Hub) startLogging() {
 		slog.Info("stopped")
 		file.Close()
 	})
-	for _, problem := range h.FileProblems() {
+	for _, problem := range h.textProblems() {
 		slog.Warn(problem)
 	}
 }

@@ -14,7 +14,10 @@ import (
 )
 
 // FileProblems says which stored files are damaged, and what in them has no effect.
-func (a *App) FileProblems() (problems []string) {
+func (a *App) FileProblems() []string { return append(a.textProblems(), a.folderProblems()...) }
+
+// textProblems are those that the files' text alone shows.
+func (a *App) textProblems() (problems []string) {
 	for _, err := range []error{a.Settings.Problem(), a.Tokens.Problem()} {
 		if err != nil {
 			problems = append(problems, err.Error())
@@ -34,7 +37,12 @@ func (a *App) FileProblems() (problems []string) {
 			problems = append(problems, noEffect(a.Settings.Path(), id, schema.Unknown("host", id, hosts)))
 		}
 	}
-	for _, folder := range chosen.AllowedFolders {
+	return problems
+}
+
+// folderProblems can take long, as when a drive is asleep.
+func (a *App) folderProblems() (problems []string) {
+	for _, folder := range a.Settings.Get().AllowedFolders {
 		if err := a.Settings.Fence().Bars(folder); err != nil {
 			problems = append(problems, noEffect(a.Settings.Path(), folder, err))
 		}

@@ -174,6 +174,7 @@ func TestOneRuleDecidesWhichFoldersCanBeAllowed(t *testing.T) {
 			t.Errorf("for %s the command line says: %q", folder, warning)
 		}
 	}
-	r.Settings(`{"allowed_folders": ["~/Library"]}`)
+	r.Settings(`{"allowed_folders": ["~/Library", "Projects"]}`)
+	artist.Await("/", `"Projects" has no effect`)
 	client.Refused("nuke_save_script", `{"path": "~/Library/Preferences/a.nk"}`, "settings folders")
 }
