@@ -28,7 +28,7 @@ func (h *Hub) runInBackground(hostWork []func(context.Context)) {
 		return false
 	})
 	follow(&h.conditions, func(context.Context) bool {
-		h.Notices.Set("folders", strings.Join(h.folderProblems(), "\n"))
+		h.Notices.Set("folders", strings.Join(h.idleFolders(), "\n"))
 		return false
 	})
 	follow(&h.conditions, h.Network.Update)

@@ -28,8 +28,11 @@ type Finding struct {
 // Diagnose follows a call's path from client config to host. It starts the hub, as a client would.
 func (a *App) Diagnose(ctx context.Context) []Finding {
 	var findings []Finding
-	for _, problem := range a.FileProblems() {
-		findings = append(findings, Finding{"Settings", problem, "Mend or delete that file."})
+	for _, problem := range a.damagedFiles() {
+		findings = append(findings, Finding{"Settings", problem, "Mend that file."})
+	}
+	for _, problem := range append(a.idleNames(), a.idleFolders()...) {
+		findings = append(findings, Finding{Link: "Settings", Detail: problem})
 	}
 	states := a.Computer.Clients(ctx)
 	findings = append(findings, diagnoseClients(states)...)

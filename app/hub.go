@@ -126,7 +126,7 @@ func (h *Hub) startLogging() {
 		slog.Info("stopped")
 		file.Close()
 	})
-	for _, problem := range h.textProblems() {
+	for _, problem := range h.damagedFiles() {
 		slog.Warn(problem)
 	}
 }

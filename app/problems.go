@@ -14,18 +14,24 @@ import (
 )
 
 // FileProblems says which stored files are damaged, and what in them has no effect.
-func (a *App) FileProblems() []string { return append(a.textProblems(), a.folderProblems()...) }
+func (a *App) FileProblems() []string {
+	return slices.Concat(a.damagedFiles(), a.idleNames(), a.idleFolders())
+}
 
-// textProblems are those that the files' text alone shows.
-func (a *App) textProblems() (problems []string) {
+func (a *App) damagedFiles() (problems []string) {
 	for _, err := range []error{a.Settings.Problem(), a.Tokens.Problem()} {
 		if err != nil {
 			problems = append(problems, err.Error())
 		}
 	}
+	return problems
+}
+
+// idleNames tells of keys and hosts that do not exist. A key such as _comment or $schema is meant so.
+func (a *App) idleNames() (problems []string) {
 	hosts, chosen := a.Hosts.Tools().IDs(), a.Settings.Get()
 	for _, key := range a.Settings.UnknownKeys() {
-		if !slices.Contains(hosts, key) {
+		if !slices.Contains(hosts, key) && strings.IndexAny(key, "_$/#") != 0 {
 			problems = append(problems, noEffect(a.Settings.Path(), key, "Patchbay has no such setting"))
 		}
 	}
@@ -40,8 +46,8 @@ func (a *App) textProblems() (problems []string) {
 	return problems
 }
 
-// folderProblems can take long, as when a drive is asleep.
-func (a *App) folderProblems() (problems []string) {
+// idleFolders can take long, as when a drive is asleep.
+func (a *App) idleFolders() (problems []string) {
 	for _, folder := range a.Settings.Get().AllowedFolders {
 		if err := a.Settings.Fence().Bars(folder); err != nil {
 			problems = append(problems, noEffect(a.Settings.Path(), folder, err))

@@ -28,7 +28,7 @@ func (h *Hub) Status() Status {
 	status := Status{
 		PID: os.Getpid(), URL: h.URL, MCPURL: h.URL + "/mcp", Version: Version,
 		Profile: h.Settings.Get().Profile, Instances: h.Registry.Infos(),
-		Clients: h.Setup.ClientsSeen(), Notices: slices.Concat(h.textProblems(), h.unmatchedSwitches(), h.Notices.All()),
+		Clients: h.Setup.ClientsSeen(), Notices: slices.Concat(h.damagedFiles(), h.idleNames(), h.unmatchedSwitches(), h.Notices.All()),
 	}
 	for i, info := range status.Instances {
 		status.Instances[i] = info.Brief()
