@@ -141,6 +141,9 @@ func (i *Instance) send(f frame) error {
 	}
 }
 
+// Halt has the bridge stop work that it gave to another process, without waiting for the host's main thread.
+func (i *Instance) Halt(name string) { _ = i.send(frame{Type: "halt", Name: name}) }
+
 func (i *Instance) write() {
 	for {
 		select {

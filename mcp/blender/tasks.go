@@ -112,6 +112,7 @@ func (r *taskRun) deliver(ctx context.Context, destinations map[string]string) e
 // end stops the work if it still runs, and frees its files.
 func (r *taskRun) end() {
 	if r.Task != "" {
+		r.call.Halt(r.Task)
 		endTask.Insist(r.call, r.taskID)
 	}
 }

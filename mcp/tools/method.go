@@ -44,6 +44,9 @@ func (m Method[Params, Reply]) Result(ctx context.Context, call *Call, params Pa
 	return Result{Text: string(reply)}, err
 }
 
+// Halt stops work that the bridge gave to another process, even while the host is busy.
+func (c *Call) Halt(name string) { c.instance.Halt(name) }
+
 // Insist runs a method that ends work in the host, even after a cancellation. It waits out a stalled host in the background.
 func (m Method[Params, Reply]) Insist(call *Call, params Params) {
 	settled := func() bool {

@@ -34,6 +34,8 @@ class Methods:
         self.declared: dict[str, tuple[str, Callable[..., Any]]] = {}
         self.events = Events()
         self.document = Document()
+        # Stops the named work of another process. It runs off the main thread, so it must not touch the host.
+        self.halt: Callable[[str], None] = lambda name: None
 
     def needing(self, profile: str) -> Callable[[Function], Function]:
         """Declare a method under its function's name, with the lowest profile that may call it."""
@@ -81,7 +83,7 @@ class Bridge:
                 methods.needing(SAFE)(copying)
         greeting.update(pid=os.getpid(), bridge=VERSION, protocol=PROTOCOL, capabilities=[*methods.declared, *features])
         greeting.update(opening=document.opening, launch=os.environ.pop("PATCHBAY_LAUNCH", ""))
-        self._link = Link(home, greeting, wake or self._woken.set)
+        self._link = Link(home, greeting, wake or self._woken.set, methods.halt)
         document.home, document.describe = home, self.describe
         atexit.register(document.closed)
         self._link.start()

@@ -16,13 +16,14 @@ MAX_EVENTS = 500
 
 
 class Link:
-    def __init__(self, home: str, greeting: Message, wake: Callable[[], None]) -> None:
+    def __init__(self, home: str, greeting: Message, wake: Callable[[], None], halt: Callable[[str], None]) -> None:
         self.requests: collections.deque[Request] = collections.deque()
         self.pumped_at = time.monotonic()
         self.connection: Connection | None = None
         self._address_file = os.path.join(home, "run", "bridge.json")
         self._greeting = greeting
         self._wake = wake
+        self._halt = halt
         self._latest: Request | None = None
         self._events: collections.deque[Message] = collections.deque(maxlen=MAX_EVENTS)
         self._dropped = 0
@@ -109,6 +110,8 @@ class Link:
         kind, latest = message["type"], self._latest
         if kind == "ping":
             connection.send(encode({"type": "pong", "idle": time.monotonic() - self.pumped_at}))
+        elif kind == "halt":
+            self._halt(message["name"])
         elif kind == "request":
             if latest and latest in self.requests:
                 latest.cancelled = True  # The hub sends a new request only once it has given up on the last.

@@ -141,8 +141,8 @@ func openBlender(t *testing.T) (*rig.Rig, *rig.Client) {
 
 func TestABlenderRenderStopsWhenRightsFall(t *testing.T) {
 	t.Parallel()
-	r, _ := openBlender(t)
-	longWork{
+	r, artist := openBlender(t)
+	render := longWork{
 		host: "blender", tool: "blender_render", skip: 3,
 		arguments: func(folder string) rig.Args {
 			return rig.Args{"path": folder + "/a.png", "camera_name": "Eye", "frame_end": 999, "engine": "cycles", "samples": 1, "width": 8, "height": 8, "confirm": true}
@@ -152,7 +152,22 @@ func TestABlenderRenderStopsWhenRightsFall(t *testing.T) {
 			artist.Call("blender_execute_code", `{"code": "import time; time.sleep(0.5)"}`)
 			return filesIn(folder) == written
 		},
-	}.stopsWhenRightsFall(t, r)
+	}
+	render.stopsWhenRightsFall(t, r)
+
+	// Blender's main thread is held from before the folder is removed until after the render must have stopped.
+	r.Settings(`{"profile": "raw-python", "allowed_folders": ["~/renders"]}`)
+	folder := filepath.Join(r.UserHome, "renders", "busy")
+	artist.Try(render.tool, render.arguments(folder)).Is("running")
+	rig.Eventually(t, "the first frame", func() bool { return filesIn(folder) > 0 })
+	artist.Call("blender_execute_code", rig.Args{"code": fmt.Sprintf(`
+import os, pathlib, time
+from patchbay_bridge.blender import background
+(task,) = background._running.values()
+pathlib.Path(%q).write_text('{"profile": "raw-python"}')
+while task.worker.alive and "result" not in task.worker.report:
+    time.sleep(0.05)
+result = task.worker.alive`, filepath.Join(r.Home, "settings.json"))}).Has("result: false")
 }
 
 func TestARevokedTokensCodeCannotBeApproved(t *testing.T) {

@@ -73,8 +73,11 @@ class Worker:
         self._process.stdin.write(json.dumps(order).encode() + b"\n")
         self._process.stdin.flush()
 
-    def end(self) -> None:
+    def kill(self) -> None:
         self._process.kill()
+
+    def end(self) -> None:
+        self.kill()
         self._process.wait()
         shutil.rmtree(self._temp, ignore_errors=True)
 
@@ -167,6 +170,16 @@ def task_report(request: Request, task: str) -> dict[str, Any]:
 def end_task(request: Request, task: str) -> None:
     if task in _running:
         _end(task)
+
+
+def _halt(task: str) -> None:
+    """End unfinished work even while this Blender is busy, and could not answer end_task."""
+    found = _running.get(task)
+    if found and "result" not in found.worker.report:
+        found.worker.kill()
+
+
+methods.halt = _halt
 
 
 def _end(task: str) -> None:
