@@ -19,6 +19,7 @@ var Host = &tools.Host{
 	OverviewTool: "blender_get_scene_info", LaunchTool: "blender_launch_headless", SavedEvent: "file_saved", Preview: preview,
 	Switches:  switches,
 	Extension: ".blend", Noun: "object", StepWords: stepWords,
+	AwaitRehearsal: awaitRehearsal,
 }
 
 // Options are what the tools need from the hub.

@@ -37,7 +37,24 @@ type batchRequest struct {
 	Options any          `json:"options,omitempty"`
 }
 
-var batch = tools.NewMethod[batchRequest, Outcome]("", "batch")
+type batchReply struct {
+	Outcome
+	// Rehearsal, if set, is a task that tries the edit elsewhere. Nothing has changed yet.
+	Rehearsal string `json:"rehearsal"`
+}
+
+var batch = tools.NewMethod[batchRequest, batchReply]("", "batch")
+
+func (e Edit) send(ctx context.Context, call *tools.Call) (Outcome, error) {
+	reply, err := batch.Call(ctx, call, batchRequest{e.Label, e.Steps, e.Base, e.Options})
+	if err != nil || reply.Rehearsal == "" {
+		return reply.Outcome, err
+	}
+	if e.Options, err = call.Host().AwaitRehearsal(ctx, call, reply.Rehearsal); err != nil {
+		return Outcome{}, err
+	}
+	return e.send(ctx, call)
+}
 
 // Apply makes the edit, and returns what the host then holds. Once the edit stands, nothing turns it into an error.
 func (e Edit) Apply(ctx context.Context, call *tools.Call) (Outcome, error) {
@@ -48,7 +65,7 @@ func (e Edit) Apply(ctx context.Context, call *tools.Call) (Outcome, error) {
 		}
 	}
 	call.Word(wording(call.Host(), e.Steps))
-	outcome, err := batch.Call(ctx, call, batchRequest{e.Label, e.Steps, e.Base, e.Options})
+	outcome, err := e.send(ctx, call)
 	if err != nil {
 		return Outcome{}, err
 	}

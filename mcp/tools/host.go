@@ -37,6 +37,9 @@ type Host struct {
 	StepWords func(graph.Step) string
 	// Preview, if set, returns a picture and a line about it.
 	Preview func(context.Context, *Call, View) (Result, error)
+	// AwaitRehearsal, if set, follows the task in which its bridge tries a risky edit first.
+	// It returns the options with which to send the edit again, or why it must not be made.
+	AwaitRehearsal func(ctx context.Context, call *Call, task string) (options any, err error)
 }
 
 // View says what a preview shows.

@@ -106,6 +106,10 @@ class Batch:
     def begin(self) -> None:
         """Open the undo step, or refuse to edit now."""
 
+    def stepping(self, step: dict[str, Any]) -> ContextManager[object]:
+        """Return what the host needs around one step."""
+        return contextlib.nullcontext()
+
     def commit(self) -> None:
         """Close the undo step."""
 
@@ -207,7 +211,8 @@ class Operations(Generic[HostBatch]):
         with batch.applying():
             for number, step in enumerate(steps, 1):
                 batch.position = f"Step {number} of {len(steps)}: " if len(steps) > 1 else ""
-                self.apply(batch, step)
+                with batch.stepping(step):
+                    self.apply(batch, step)
         return batch.outcome.as_json()
 
     def apply(self, batch: HostBatch, step: dict[str, Any]) -> None:

@@ -65,6 +65,11 @@ var checks = []struct {
 	{"any property can be put back", headless, rollsBackAnyProperty},
 	{"keeps checkpoints", either, keepsCheckpoints},
 
+	{"refuses what it can tell is too heavy", headless, refusesByEstimate},
+	{"refuses what proves too heavy", headless, refusesByRehearsal},
+	{"allows ordinary heavy work", headless, allowsHeavyWork},
+	{"serves others during a rehearsal, which can be cancelled", window, cancelsRehearsals},
+
 	{"opens and saves", either, opensAndSaves},
 	{"stays unsaved after an edit that follows a save", window, staysUnsaved},
 	{"exports and imports", headless, exportsAndImports},
@@ -91,6 +96,7 @@ var slow = []string{
 	"runs every example", "takes previews", "moves the work camera", "renders", "renders layers and movies", "reports samples",
 	"any property can be put back", "exports and imports", "imports from a link", "appends", "confines File Output nodes",
 	"fills in path templates", "refuses embedded code", "refuses code in renders", "looks up every node",
+	"refuses what it can tell is too heavy", "refuses what proves too heavy", "allows ordinary heavy work",
 }
 
 func TestBlender(t *testing.T) {

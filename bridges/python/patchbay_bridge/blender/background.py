@@ -17,7 +17,8 @@ import tempfile
 import threading
 import time
 import uuid
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
@@ -27,13 +28,22 @@ from ..request import READ_ONLY, Request
 from . import embedded_code, session, snapshots
 from .context import in_window
 from .editing import refuse_if_engaged
+from .process_memory import bytes_held
 from .registry import methods
 
 MAX_TASKS = 4
+REHEARSAL = "rehearse"
+WATCH_SECONDS = 0.02
+# An edit that is cancelled just as its rehearsal starts leaves the hub without the task's id.
+FORGOTTEN_SECONDS = 60
 # A finished worker waits this long for more, since starting one takes about a second.
 SPARE_SECONDS = 120
 # How Cycles and EEVEE print their progress. In 3.4 no handler is told, and 5.0 prints it only under --log render.
 SAMPLES = re.compile(r"\| (?:Sample|Rendering) (\d+) ?/ ?([1-9]\d*)")
+
+
+class CannotStart(Refusal):
+    """There can be no second Blender."""
 
 
 class Worker:
@@ -42,6 +52,8 @@ class Worker:
     def __init__(self, with_preferences: bool) -> None:
         self.report: dict[str, Any] = {}
         self.idle_since = 0.0
+        # Why it was ended, if it passed its allowance.
+        self.overran = ""
         self.last_output: collections.deque[str] = collections.deque(maxlen=8)
         self._temp = tempfile.mkdtemp(prefix="patchbay-", dir=bpy.app.tempdir)
         # Blender prints names from the scene, which must not pass for reports.
@@ -59,7 +71,7 @@ class Worker:
             )
         except OSError as error:
             shutil.rmtree(self._temp, ignore_errors=True)
-            raise Refusal(_why_it_did_not_start(error)) from error
+            raise CannotStart(_why_it_did_not_start(error)) from error
         self._listener = threading.Thread(target=self._listen, name="patchbay-worker", daemon=True)
         self._listener.start()
 
@@ -81,11 +93,27 @@ class Worker:
         self._process.wait()
         shutil.rmtree(self._temp, ignore_errors=True)
 
+    def _enforce(self, report: dict[str, Any]) -> None:
+        """End it if it takes more than it asked for, before its next report."""
+        seconds, size = report["allowance"]["seconds"], report["allowance"]["bytes"]
+        deadline, ceiling = time.monotonic() + seconds, bytes_held(self._process) + size
+        while self.report is report and self.alive:
+            if time.monotonic() > deadline:
+                self.overran = f"was still at work after {seconds:.0f} seconds"
+            elif bytes_held(self._process) > ceiling:
+                self.overran = f"took more than {size / 2**30:.0f} GB of memory"
+            if self.overran:
+                self._process.kill()
+                return
+            time.sleep(WATCH_SECONDS)
+
     def _listen(self) -> None:
         for raw in self._process.stdout or ():
             line = raw.decode("utf-8", "replace").strip()
             if line.startswith(self._tag):
                 self.report = json.loads(line.removeprefix(self._tag))
+                if "allowance" in self.report:
+                    threading.Thread(target=self._enforce, args=(self.report,), daemon=True).start()
             elif samples := SAMPLES.search(line):
                 self.report["within"] = min(1, int(samples[1]) / int(samples[2]))
             elif line and "Fra:" not in line:
@@ -106,26 +134,42 @@ class RunningTask:
     worker: Worker
     folder: pathlib.Path
     reusable: bool
+    is_rehearsal: bool
+    asked_at: float = field(default_factory=time.monotonic)
 
 
 _running: dict[str, RunningTask] = {}
 _spare: list[Worker] = []
 
 
-def start(name: str, arguments: dict[str, Any], *, on_scene: bool, with_preferences: bool = False) -> str:
-    """Begin one of the worker's tasks, and return the id that the hub follows it by."""
-    if len(_running) >= MAX_TASKS:
-        raise Refusal(f"{MAX_TASKS} renders, imports or exports are under way. Wait for one, or cancel its job.")
+def start(
+    name: str,
+    arguments: dict[str, Any],
+    *,
+    on_scene: bool,
+    with_preferences: bool = False,
+    prepare: Callable[[pathlib.Path], dict[str, Any]] = lambda _: {},
+) -> str:
+    """Begin one of the worker's tasks, and return the id that the hub follows it by.
+
+    prepare may write files into the task's folder, and returns more arguments.
+    """
+    is_rehearsal = name == REHEARSAL  # Long renders must not hold up edits.
+    if sum(each.is_rehearsal == is_rehearsal for each in _running.values()) >= MAX_TASKS:
+        others = "trials of heavy edits" if is_rehearsal else "renders, imports or exports"
+        raise Refusal(f"{MAX_TASKS} {others} are under way. Wait for one, or cancel its job.")
     if on_scene:
         refuse_if_engaged()
     trusted = on_scene and embedded_code.scripts_are_trusted()
     worker = _spare.pop() if _spare and _spare[-1].alive and not with_preferences else Worker(with_preferences)
     folder = pathlib.Path(tempfile.mkdtemp(prefix="patchbay-", dir=bpy.app.tempdir))
     runs_texts = trusted and any(text.use_module for text in bpy.data.texts)
-    _running[folder.name] = RunningTask(worker, folder, reusable=not with_preferences and not runs_texts)
+    _running[folder.name] = RunningTask(worker, folder, not with_preferences and not runs_texts, is_rehearsal)
     try:
         scene = _copy_scene(folder / "scene.blend", trusted) if on_scene else None
-        worker.order(task=name, folder=str(folder), scene=scene, arguments=arguments)
+        if scene and is_rehearsal:
+            scene["document"] = ""
+        worker.order(task=name, folder=str(folder), scene=scene, arguments={**arguments, **prepare(folder)})
     except BaseException:
         _end(folder.name)
         raise
@@ -156,7 +200,11 @@ def find(task: str) -> RunningTask:
 def task_report(request: Request, task: str) -> dict[str, Any]:
     """Say how far it is. Once it has a result, its pictures are attached."""
     found = find(task)
+    found.asked_at = time.monotonic()
     alive, report = found.worker.alive, dict(found.worker.report)
+    if overran := found.worker.overran:
+        advice = "Ask for less detail or fewer copies, or leave this step to the artist."
+        return {"result": {"refusal": f"That could freeze Blender: tried in a second one, it {overran}. {advice}"}}
     if "error" in report:
         raise Refusal(report["error"])
     if "result" not in report and not alive:
@@ -185,7 +233,7 @@ methods.halt = _halt
 def _end(task: str) -> None:
     ended = _running.pop(task)
     worker = ended.worker
-    if ended.reusable and "result" in worker.report and not _spare:
+    if ended.reusable and "result" in worker.report and not worker.overran and not _spare:
         worker.idle_since = time.monotonic()
         _spare.append(worker)
     else:
@@ -206,3 +254,6 @@ def tidy() -> None:
         end_all()
     elif _spare and (time.monotonic() - _spare[0].idle_since > SPARE_SECONDS or not _spare[0].alive):
         _spare.pop().end()
+    for task, running in list(_running.items()):
+        if running.is_rehearsal and time.monotonic() - running.asked_at > FORGOTTEN_SECONDS:
+            _end(task)

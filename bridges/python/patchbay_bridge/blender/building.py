@@ -8,6 +8,7 @@ from . import (  # noqa: F401
     nodes,
     objects,
     placing,
+    rehearsing,
     scene,
     settings,
     shading,

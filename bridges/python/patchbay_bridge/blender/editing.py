@@ -12,7 +12,6 @@ from ..errors import Refusal
 from .context import in_window
 from .describe import describe_edit
 from .journal import Edit
-from .registry import methods
 from .unkeyed import Unkeyed
 
 # Blender's own drags and strokes hold pointers into the scene while they run.
@@ -118,4 +117,3 @@ class SceneEdit(Edit):
 
 
 operations: Operations[Edit] = Operations()
-operations.serve(methods, SceneEdit)

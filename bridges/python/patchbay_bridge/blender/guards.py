@@ -53,6 +53,11 @@ CEILINGS = {
     ("BevelModifier", "segments"): 100,
     ("RemeshModifier", "octree_depth"): 10,
     ("ParticleSettings", "count"): 1_000_000,
+    ("FluidDomainSettings", "resolution_max"): 1024,
+    ("Image", "generated_width"): 16_384,
+    ("Image", "generated_height"): 16_384,
+    ("UDIMTile", "generated_width"): 16_384,
+    ("UDIMTile", "generated_height"): 16_384,
 }
 
 

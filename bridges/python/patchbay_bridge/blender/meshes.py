@@ -15,6 +15,7 @@ from mathutils import Vector
 from ..errors import Refusal
 from . import compat
 from .bmeshes import Faces, choose_faces, mesh_objects, remember_faces, reshaping
+from .costs import TooHeavy
 from .editing import operations
 from .geometry import world_matrix
 from .journal import Edit
@@ -25,7 +26,7 @@ MAX_FACES = 5_000_000
 
 def refuse_if_too_dense(obj: Any, faces: int) -> None:
     if faces > MAX_FACES:
-        raise Refusal(f"That would give {obj.name!r} about {faces:,} faces. The limit is {MAX_FACES:,}.")
+        raise TooHeavy(f"That would give {obj.name!r} about {faces:,} faces. The limit is {MAX_FACES:,}.")
 
 
 @operations.declare

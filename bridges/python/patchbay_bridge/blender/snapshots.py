@@ -48,17 +48,21 @@ def painted_images() -> list[str]:
     return [image.name for image in bpy.data.images if image.is_dirty and image.source != "VIEWER"]
 
 
-def write(path: pathlib.Path, data: set[Any], remap: str = "ABSOLUTE") -> None:
+def write(path: pathlib.Path, data: set[Any], remap: str = "ABSOLUTE", only_these: bool = False) -> None:
     """Write a file that holds at least the data and all that it needs."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with history.unnoticed():
-            if compat.SAVE_COPY_IS_SAFER:
+            if compat.SAVE_COPY_IS_SAFER and not (only_these and not _has_links()):
                 _save_copy(path, data)
             else:
                 _write_chosen(path, data, remap)
     except (OSError, RuntimeError) as error:
         raise Refusal(f"Blender could not write {path}; is the disk full? {error}") from error
+
+
+def _has_links() -> bool:
+    return any(not getattr(library, "is_editable", False) for library in bpy.data.libraries)
 
 
 def _write_chosen(path: pathlib.Path, data: set[Any], remap: str) -> None:

@@ -9,11 +9,11 @@ import bpy
 from ..errors import Refusal, unknown
 from . import compat
 from .bmeshes import mesh_of, swap_data
+from .budgets import Budget
 from .deleting import delete_on_success
 from .editing import operations
 from .geometry import HAS_SURFACE, world_matrix
 from .journal import Edit
-from .meshes import refuse_if_too_dense
 from .objects import add_object, reparent
 from .values import choice, set_props
 
@@ -74,9 +74,8 @@ def modifier(
         # Whoever asks for smoothness means the render too.
         levels = {"render_levels": props["levels"]} if item.type == "SUBSURF" and props and "levels" in props else {}
         set_props(edit, item, {**levels, **(props or {})})
-        if item.type == "SUBSURF" and obj.type == "MESH":
-            refuse_if_too_dense(obj, len(obj.data.polygons) * 4 ** max(item.levels, item.render_levels))
         if apply:
+            edit.cache[Budget].check([obj])
             _apply(edit, obj, item)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from ..errors import Refusal, unknown
+from .image_sizes import refuse_if_vast
 from .journal import Edit
 
 # The only data that paths reach. Texts, libraries, screens and the window manager are left out on purpose.
@@ -153,6 +154,7 @@ def load_image(edit: Edit, path: str, data: bool = False, pack: bool = False) ->
         same_file = not image.library and os.path.normpath(bpy.path.abspath(image.filepath)) == path
         if same_file and image.colorspace_settings.is_data == data and (image.packed_file or not pack):
             return image
+    refuse_if_vast(path)
     image = _load(edit, "image", path)
     if data:
         image.colorspace_settings.is_data = True

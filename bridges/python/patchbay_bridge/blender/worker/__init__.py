@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import pathlib
@@ -16,17 +17,17 @@ from ... import lifeline
 from ...errors import Refusal
 from .. import embedded_code, snapshots
 from ..context import in_window
-from . import finals, models, plates, previews, realtime  # noqa: F401 (importing declares their tasks)
+from . import finals, models, plates, previews, realtime, rehearsals  # noqa: F401 (importing declares their tasks)
 from .task import Task, report, tasks
 
 
 def serve() -> None:
     orders: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(lifeline.take(), orders), daemon=True).start()
-    while True:
+    for number in itertools.count():
         order = json.loads(orders.get())
         try:
-            report(result=_run(**order))
+            report(result=_run(number == 0, **order))
         except (Refusal, RuntimeError, OSError) as error:
             report(error=str(error).strip()[-1500:])
         except Exception:
@@ -47,11 +48,13 @@ def _empty() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
-def _run(task: str, folder: str, scene: dict[str, Any] | None, arguments: dict[str, Any]) -> dict[str, Any]:
+def _run(
+    is_first: bool, task: str, folder: str, scene: dict[str, Any] | None, arguments: dict[str, Any]
+) -> dict[str, Any]:
     running = Task(pathlib.Path(folder))
     if scene:
         _open(running, **scene)
-    else:
+    elif is_first:
         _empty()
     with in_window():
         return {**tasks[task](running, **arguments), "notes": running.notes}
@@ -64,7 +67,7 @@ def _open(task: Task, path: str, name: str, view_layer: str, document: str, trus
     scene = bpy.data.scenes[name]
     window = bpy.context.window_manager.windows[0]
     window.scene, window.view_layer = scene, scene.view_layers[view_layer]
-    if document:
+    if document:  # A rehearsal has none, and must not touch those files.
         _find_baked_simulations(pathlib.Path(document))
     held_back = [] if trusted else [code.what for code in embedded_code.self_starting_code()]
     if held_back:
