@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-import functools
+import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bmesh
+import bpy
 from mathutils import Vector
 
 from ..errors import Refusal, unknown
 from .context import animated_data
-from .geometry import world_matrix
-from .journal import Edit, free_name, refuse_if_linked
+from .geometry import DENSE, floats, world_matrix
+from .journal import Edit, refuse_if_linked
 from .sharing import check_shared
 
 DIRECTIONS = {"+x": (1, 0, 0), "-x": (-1, 0, 0), "+y": (0, 1, 0), "-y": (0, -1, 0), "+z": (0, 0, 1), "-z": (0, 0, -1)}
@@ -65,8 +67,11 @@ def _drop_unused(edit: Edit, replaced: dict[Any, Any]) -> None:
     edit.remove(list(replacements))
     for key, name in key_names.items():
         key.name = name
+    taken = {(kind, data.name) for kind in ("meshes", "curves") for data in getattr(bpy.data, kind) if not data.library}
     for obj, name in edit.cache["data names"].items():
-        if obj.data.users == 1 and free_name(obj.data, name) == name:
+        place = "meshes" if obj.type == "MESH" else "curves", name
+        if obj.data.users == 1 and place not in taken:
+            taken.add(place)
             obj.data.name = name
 
 
@@ -84,42 +89,66 @@ def own_data(edit: Edit, obj: Any) -> Any:
     return obj.data
 
 
-def _keep_selection(edit: Edit, mesh: Any) -> None:
-    """A BMesh selects the edges and vertices of selected faces, which importers often have not."""
-    for part in ("vertices", "edges"):
-        flags = [False] * len(getattr(mesh, part))
-        getattr(mesh, part).foreach_get("select", flags)
-        edit.on_failure(functools.partial(_select, mesh, part, flags))
+def _keep(edit: Edit, mesh: Any) -> None:
+    """Note how to put a mesh back as it is now."""
+    if mesh in edit.new_data or ("kept", mesh) in edit.cache:
+        return
+    edit.cache["kept", mesh] = True
+    # A BMesh selects the edges and vertices of selected faces, which importers often have not.
+    if len(mesh.vertices) < DENSE:
+        before, selection = _loaded(mesh), _selection(mesh)
+        edit.on_failure(lambda: _put_back(mesh, before, selection))
+        return
+    # This is far quicker, but removing it makes Blender work out the whole scene's relations again.
+    copy = edit.owning(mesh.copy())
+    edit.on_failure(lambda: _put_back(mesh, _loaded(copy), _selection(copy)))
+    edit.on_success(lambda: edit.remove([copy]))
 
 
-def _select(mesh: Any, part: str, flags: list[bool]) -> None:
-    getattr(mesh, part).foreach_set("select", flags)
+def _loaded(mesh: Any) -> Any:
+    shape = bmesh.new()
+    shape.from_mesh(mesh)
+    return shape
 
 
-@contextlib.contextmanager
-def reshaping(edit: Edit, obj: Any) -> Iterator[Any]:
-    """Yield an object's mesh as a BMesh, as edit mode would: objects that share the mesh change too."""
+def _selection(mesh: Any) -> dict[str, list[bool]]:
+    return {part: flags(getattr(mesh, part), "select") for part in ("vertices", "edges")}
+
+
+def flags(items: Any, name: str) -> list[bool]:
+    values = [False] * len(items)
+    items.foreach_get(name, values)
+    return values
+
+
+def _put_back(mesh: Any, shape: Any, selection: dict[str, list[bool]]) -> None:
+    shape.to_mesh(mesh)
+    for part, selected in selection.items():
+        getattr(mesh, part).foreach_set("select", selected)
+    mesh.update()
+
+
+def changeable(edit: Edit, obj: Any) -> Any:
+    """Return an object's mesh, to be changed as in edit mode: objects that share it change too."""
     mesh = mesh_of(obj)
     refuse_if_linked(mesh)
     edit.touch(obj)
     check_shared(edit, mesh, obj)
-    shape = bmesh.new()
+    _keep(edit, mesh)
+    return mesh
+
+
+@contextlib.contextmanager
+def reshaping(edit: Edit, obj: Any) -> Iterator[Any]:
+    """Yield an object's changeable mesh as a BMesh."""
+    mesh = changeable(edit, obj)
+    shape = _loaded(mesh)
     try:
-        shape.from_mesh(mesh)
-        if mesh not in edit.new_data:
-            _keep_selection(edit, mesh)
-            before = shape.copy()
-            edit.on_failure(lambda: _write(before, mesh))
         yield shape
-        _write(shape, mesh)
+        shape.to_mesh(mesh)
+        mesh.update()
     finally:
         shape.free()
-
-
-def _write(shape: Any, mesh: Any) -> None:
-    shape.normal_update()
-    shape.to_mesh(mesh)
-    mesh.update()
 
 
 def remember_faces(edit: Edit, obj: Any, shape: Any, faces: Sequence[Any]) -> None:
@@ -128,36 +157,58 @@ def remember_faces(edit: Edit, obj: Any, shape: Any, faces: Sequence[Any]) -> No
 
 
 def choose_faces(edit: Edit, obj: Any, shape: Any, which: Faces) -> list[Any]:
+    """Call before changing the BMesh."""
+    indices = face_indices(edit, obj, which)
+    if len(indices) == len(shape.faces):
+        return shape.faces[:]
+    shape.faces.ensure_lookup_table()
+    return list(map(shape.faces.__getitem__, indices))
+
+
+def face_indices(edit: Edit, obj: Any, which: Faces) -> Sequence[int]:
     """Directions are the world's, as the caller sees the scene."""
-    faces = list(shape.faces)
+    faces = obj.data.polygons
+    chosen: Sequence[int] = range(len(faces))
     if which == "last":
         if ("faces", obj.data) not in edit.cache:
             raise Refusal(f"No earlier extrude or inset of {obj.name!r} in this edit left faces for 'last'.")
         which = edit.cache["faces", obj.data]
     if not isinstance(which, str):
-        if not all(0 <= index < len(faces) for index in which):
+        if not all(index in chosen for index in which):
             raise Refusal(f"The faces of {obj.name!r} run from 0 to {len(faces) - 1}.")
-        chosen = [faces[index] for index in dict.fromkeys(which)]
-    elif which in ("all", "selected"):
-        chosen = [face for face in faces if which == "all" or face.select]
-    else:
+        chosen = list(dict.fromkeys(which))
+    elif which == "selected":
+        chosen = list(itertools.compress(chosen, flags(faces, "select")))
+    elif which != "all":
         chosen = _facing(faces, world_matrix(obj), which)
     if not chosen:
         raise Refusal(f"{obj.name!r} has no faces that are {which!r}.")
     return chosen
 
 
-def _facing(faces: list[Any], matrix: Any, which: str) -> list[Any]:
-    turn = matrix.to_3x3().inverted_safe().transposed()
-    normals = {face: (turn @ face.normal).normalized() for face in faces}
-    if which == "sides":
-        return [face for face in faces if abs(normals[face].z) < FACING]
-    if which not in DIRECTIONS and which not in OUTERMOST:
+def _facing(faces: Any, matrix: Any, which: str) -> list[int]:
+    if which != "sides" and which not in DIRECTIONS and which not in OUTERMOST:
         raise unknown("choice of faces", which, ["all", "sides", "last", "selected", *OUTERMOST, *DIRECTIONS])
-    direction = Vector(DIRECTIONS[OUTERMOST.get(which, which)])
-    facing = [face for face in faces if normals[face].dot(direction) > FACING]
+    direction = Vector(DIRECTIONS["+z" if which == "sides" else OUTERMOST.get(which, which)])
+    cosines = _cosines(floats(faces, "normal", 3), matrix.to_3x3().inverted_safe().transposed(), direction)
+    if which == "sides":
+        return [index for index, cosine in enumerate(cosines) if -FACING < cosine < FACING]
+    facing = [index for index, cosine in enumerate(cosines) if cosine > FACING]
     if which in DIRECTIONS or not facing:
         return facing
-    reach = {face: (matrix @ face.calc_center_median()).dot(direction) for face in facing}
-    furthest = max(reach.values())
-    return [face for face in facing if reach[face] > furthest - 1e-4]
+    reach = _along(floats(faces, "center", 3), direction @ matrix.to_3x3())
+    nearest = max(map(reach.__getitem__, facing)) - 1e-4
+    return [index for index in facing if reach[index] > nearest]
+
+
+def _along(vectors: Sequence[float], axis: Any) -> list[float]:
+    a, b, c = axis
+    return [a * x + b * y + c * z for x, y, z in zip(*[iter(vectors)] * 3, strict=True)]
+
+
+def _cosines(normals: Sequence[float], turn: Any, direction: Any) -> list[float]:
+    evenly = turn * (1 / (turn.median_scale or 1))
+    if evenly.is_orthogonal:  # Then normals keep their length.
+        return _along(normals, direction @ evenly)
+    lengths = map(math.hypot, *(_along(normals, row) for row in turn))
+    return [each / (length or 1) for each, length in zip(_along(normals, direction @ turn), lengths, strict=True)]

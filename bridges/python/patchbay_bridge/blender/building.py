@@ -9,6 +9,7 @@ from . import (  # noqa: F401
     objects,
     placing,
     rehearsing,
+    scattering,
     scene,
     settings,
     shading,

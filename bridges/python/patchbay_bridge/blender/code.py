@@ -80,7 +80,7 @@ def execute_code(
 def _keep_orphaned(census: orphans.Census) -> list[str]:
     """A script that deletes objects is taken to mean what they used as well."""
     census.note_made()
-    return census.keep_orphaned() if census.names["objects"].issubset(bpy.data.objects.keys()) else []
+    return census.keep_orphaned() if set(bpy.data.objects.keys()).issuperset(census.names["objects"]) else []
 
 
 def _only_reads(code: str) -> bool:

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
-from mathutils import Vector
 
 from . import compat
 from .extents import HAS_GEOMETRY, world_box
-from .geometry import box_around, own_coordinates, parts
+from .geometry import box_around, box_corners, is_square, own_coordinates, parts
 from .journal import Edit
 from .paths import input_slots
 from .targets import name_of
@@ -53,7 +52,7 @@ def tight_bounds(obj: Any, most_vertices: int) -> list[list[float]] | None:
     numbers = array.array("f")
     for part, matrix in parts(obj, obj.matrix_world):
         if part.type == "MESH" and _box_will_do(part, matrix, most_vertices):
-            numbers.extend(number for corner in part.bound_box for number in matrix @ Vector(corner))
+            numbers += box_corners(part, matrix)
         else:
             numbers += own_coordinates(part, matrix)
     if box := box_around(numbers):
@@ -62,7 +61,7 @@ def tight_bounds(obj: Any, most_vertices: int) -> list[list[float]] | None:
 
 
 def _box_will_do(obj: Any, matrix: Any, most_vertices: int) -> bool:
-    if all(sorted(map(abs, axis))[1] < 1e-6 for axis in matrix.to_3x3()):
+    if is_square(matrix):
         return True
     drawn = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) if obj.modifiers else obj
     return len(drawn.data.vertices) > most_vertices

@@ -9,10 +9,11 @@ from typing import Any
 
 import bpy
 from mathutils import Matrix, Vector
-from mathutils.bvhtree import BVHTree
 
 HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "META", "FONT"}
 MAX_INSTANCE_DEPTH = 8
+# From this many vertices, asking Blender costs less than going through a mesh here.
+DENSE = 20_000
 
 Box = tuple[Any, Any]
 
@@ -94,46 +95,39 @@ def own_coordinates(obj: Any, matrix: Any) -> array.array[float]:
         return floats(mesh.vertices, "co", 3)
 
 
-def coordinates(obj: Any, matrix: Any) -> array.array[float]:
-    numbers = array.array("f")
-    for part, placement in parts(obj, matrix):
-        numbers += own_coordinates(part, placement)
-    return numbers
-
-
 def box_around(numbers: array.array[float]) -> Box | None:
     axes = [numbers[axis::3] for axis in range(3)]
     return (Vector([min(axis) for axis in axes]), Vector([max(axis) for axis in axes])) if numbers else None
 
 
+def dense_evaluated(obj: Any) -> Any:
+    """Return a mesh object as Blender has evaluated it, if it is dense. Otherwise return None."""
+    if obj.type != "MESH" or obj.mode == "EDIT" or not (obj.modifiers or len(obj.data.vertices) >= DENSE):
+        return None
+    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return evaluated if evaluated.is_evaluated and len(evaluated.data.vertices) >= DENSE else None
+
+
+def is_square(matrix: Any) -> bool:
+    """Whether it keeps a box's sides along the axes."""
+    return all(sorted(map(abs, axis))[1] < 1e-6 for axis in matrix.to_3x3())
+
+
+def box_corners(obj: Any, matrix: Any) -> array.array[float]:
+    return array.array("f", (number for corner in obj.bound_box for number in matrix @ Vector(corner)))
+
+
+def outer_coordinates(obj: Any, matrix: Any) -> array.array[float]:
+    """Return points with exactly the bounds of an object and its instances."""
+    numbers = array.array("f")
+    for part, placement in parts(obj, matrix):
+        dense = is_square(placement) and dense_evaluated(part)
+        numbers += box_corners(dense, placement) if dense else own_coordinates(part, placement)
+    return numbers
+
+
 def exact_bounds(objects: Iterable[Any]) -> Box | None:
     numbers = array.array("f")
     for obj in objects:
-        numbers += coordinates(obj, world_matrix(obj))
+        numbers += outer_coordinates(obj, world_matrix(obj))
     return box_around(numbers)
-
-
-class Surface:
-    """The triangles of some objects, in the world."""
-
-    def __init__(self, objects: Iterable[Any]) -> None:
-        self.points: list[Any] = []
-        self.triangles: list[list[int]] = []
-        for obj in objects:
-            for part, matrix in parts(obj, world_matrix(obj)):
-                with visible_mesh(part) as mesh:
-                    if mesh:
-                        self._add(mesh, matrix)
-        self.box = box_around(array.array("f", (number for point in self.points for number in point)))
-        self._tree = BVHTree.FromPolygons(self.points, self.triangles, all_triangles=True)
-
-    def _add(self, mesh: Any, matrix: Any) -> None:
-        first, order = len(self.points), -1 if matrix.is_negative else 1
-        mesh.calc_loop_triangles()
-        self.points += [matrix @ vertex.co for vertex in mesh.vertices]
-        self.triangles += [[first + index for index in face.vertices][::order] for face in mesh.loop_triangles]
-
-    def height(self, x: float, y: float, start: float, direction: int) -> float | None:
-        """Return the height at which a ray up (1) or down (-1) first meets the surface."""
-        hit = self._tree.ray_cast((x, y, start), (0, 0, direction))[0] if self.triangles else None
-        return None if hit is None else hit.z

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import Refusal
-from .bmeshes import Faces, choose_faces, own_data, reshaping
+from .bmeshes import Faces, changeable, face_indices, own_data
 from .journal import Edit
 from .sharing import check_shared
 
@@ -58,12 +58,12 @@ def _fill_slot(edit: Edit, obj: Any, index: int, link: str, material: Any) -> No
 
 
 def give_faces_material(edit: Edit, obj: Any, material: Any, faces: Faces) -> None:
-    with reshaping(edit, obj) as shape:
-        chosen = choose_faces(edit, obj, shape, faces)
-        if not obj.material_slots:
-            _add_slot(edit, obj, None)  # The other faces stay plain.
-        if material not in [slot.material for slot in obj.material_slots]:
-            _add_slot(edit, obj, material)
-        index = [slot.material for slot in obj.material_slots].index(material)
-        for face in chosen:
-            face.material_index = index
+    mesh, chosen = changeable(edit, obj), face_indices(edit, obj, faces)
+    if not obj.material_slots:
+        _add_slot(edit, obj, None)  # The other faces stay plain.
+    if material not in [slot.material for slot in obj.material_slots]:
+        _add_slot(edit, obj, material)
+    index, polygons = [slot.material for slot in obj.material_slots].index(material), mesh.polygons
+    for face in chosen:
+        polygons[face].material_index = index
+    mesh.update()

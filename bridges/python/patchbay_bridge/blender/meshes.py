@@ -14,7 +14,7 @@ from mathutils import Vector
 
 from ..errors import Refusal
 from . import compat
-from .bmeshes import Faces, choose_faces, mesh_objects, remember_faces, reshaping
+from .bmeshes import Faces, changeable, choose_faces, mesh_objects, remember_faces, reshaping
 from .costs import TooHeavy
 from .editing import operations
 from .geometry import world_matrix
@@ -41,7 +41,8 @@ def extrude(edit: Edit, objects: list[str], distance: float, faces: Faces = "", 
             edges = list({edge: None for face in chosen for edge in face.edges})
             made = bmesh.ops.extrude_face_region(shape, geom=chosen + edges, use_keep_orig=not joined)["geom"]
             caps = [each for each in made if isinstance(each, bmesh.types.BMFace)]
-            bmesh.ops.delete(shape, geom=[face for face in chosen if face.is_valid and joined], context="FACES")
+            if left := [face for face in chosen if face.is_valid and joined]:  # Even none takes a pass over the mesh.
+                bmesh.ops.delete(shape, geom=left, context="FACES")
             _push(caps, distance, scale)
             if not joined:
                 bmesh.ops.recalc_face_normals(shape, faces=shape.faces[:])
@@ -122,10 +123,18 @@ def delete_faces(edit: Edit, objects: list[str], faces: Faces) -> None:
 @operations.declare
 def smooth(edit: Edit, objects: list[str], angle: float = SMOOTH_ANGLE, relax: int = 0) -> None:
     for obj in mesh_objects(edit, objects):
+        if not relax and angle and hasattr(obj.data, "set_sharp_from_angle"):  # From 4.1. It shades smooth too.
+            mesh = changeable(edit, obj)
+            if sharp := mesh.attributes.get("sharp_edge"):
+                mesh.attributes.remove(sharp)
+            mesh.set_sharp_from_angle(angle=angle)
+            mesh.update()
+            continue
         with reshaping(edit, obj) as shape:
+            vertices = shape.verts[:] if relax else []
             for _ in range(relax):
                 bmesh.ops.smooth_vert(
-                    shape, verts=shape.verts[:], factor=0.5, use_axis_x=True, use_axis_y=True, use_axis_z=True
+                    shape, verts=vertices, factor=0.5, use_axis_x=True, use_axis_y=True, use_axis_z=True
                 )
             shade_smooth(shape, angle)
         for name, value in compat.sharp_edge_settings(obj.data).items():
@@ -192,12 +201,14 @@ def project_cube(edit: Edit, obj: Any, size: float) -> None:
     with reshaping(edit, obj) as shape:
         layer = _uv_layer(edit, obj.data, shape)
         for face in shape.faces:
-            axis = max(range(3), key=lambda each: abs(face.normal[each]))
+            normal = face.normal[:]
+            sizes = list(map(abs, normal))
+            axis = sizes.index(max(sizes))
             across, up = ((1, 2), (0, 2), (0, 1))[axis]
-            mirror = math.copysign(1, face.normal[axis]) * (-1 if axis == 1 else 1)
+            wide, tall = stretch[across] * math.copysign(1, normal[axis]) * (-1 if axis == 1 else 1), stretch[up]
             for loop in face.loops:
-                point = loop.vert.co * stretch
-                loop[layer].uv = point[across] * mirror, point[up]
+                point = loop.vert.co
+                loop[layer].uv = point[across] * wide, point[up] * tall
 
 
 def _unwrapped(mesh: Any, method: str) -> array.array[float]:

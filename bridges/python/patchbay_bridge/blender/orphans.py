@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import collections
+import itertools
+import operator
 from collections.abc import Container, Iterator
 from typing import Any
 
@@ -15,18 +17,26 @@ from .snapshots import INTERFACE
 
 # By kind, the names of what edits have made since the file was opened, and the artist has not worked on.
 _made: dict[str, set[str]] = collections.defaultdict(set)
+NEVER_DROPPED = INTERFACE | {"libraries", "scenes", "shape_keys"}
 
 
 def _kinds() -> dict[str, Any]:
-    never_dropped = INTERFACE | {"libraries", "scenes", "shape_keys"}
-    return {kind: members for kind, members in data_collections().items() if kind not in never_dropped}
+    return {kind: members for kind, members in data_collections().items() if kind not in NEVER_DROPPED and members}
+
+
+def _numbers(members: Any, name: str) -> list[int]:
+    """Reading all at once is many times quicker than asking each."""
+    numbers = [0] * len(members)
+    members.foreach_get(name, numbers)
+    return numbers
 
 
 def _unused() -> Iterator[tuple[str, Any]]:
     for kind, members in _kinds().items():
-        for data in [data for data in members if not data.users]:
-            if not data.library and getattr(data, "source", "") != "VIEWER":
-                yield kind, data
+        if not all(users := _numbers(members, "users")):
+            for data in list(itertools.compress(members, map(operator.not_, users))):
+                if not data.library and getattr(data, "source", "") != "VIEWER":
+                    yield kind, data
 
 
 def _in_words(unused: list[Any]) -> str:
@@ -42,21 +52,23 @@ class Census:
     """What the file held before a change."""
 
     def __init__(self) -> None:
-        kinds = _kinds()
-        self.names = {kind: set(members.keys()) for kind, members in kinds.items()}
-        # With those that only a fake user holds, since taking that away is asking for them to go.
-        self._idle = {
-            kind: {data.name for data in members if data.users <= data.use_fake_user} for kind, members in kinds.items()
-        }
+        self.names: dict[str, list[str]] = collections.defaultdict(list)
+        self._idle: dict[str, set[str]] = collections.defaultdict(set)
+        for kind, members in _kinds().items():
+            self.names[kind] = names = members.keys()
+            # With those that only a fake user holds, since taking that away is asking for them to go.
+            idle = map(operator.le, _numbers(members, "users"), _numbers(members, "use_fake_user"))
+            self._idle[kind] = set(itertools.compress(names, idle))
         for kind, made in _made.items():
-            made &= self.names[kind]
+            made.intersection_update(self.names[kind] if made else ())
 
     def note_made(self, new_data: Container[Any] | None = None) -> None:
         """A copy that has taken the name of the artist's data-block is still theirs."""
         for kind, members in _kinds().items():
-            if fresh := set(members.keys()) - self.names[kind]:
-                ours = (name for name, data in members.items() if new_data is None or data in new_data)
-                _made[kind] |= fresh.intersection(ours)
+            if (names := members.keys()) != self.names[kind]:
+                fresh = set(names).difference(self.names[kind])
+                found = itertools.compress(members, map(fresh.__contains__, names))
+                _made[kind].update(data.name for data in found if new_data is None or data in new_data)
 
     def keep_orphaned(self) -> list[str]:
         """Keep the artist's data that has lost its last user since, and return a note if there was any."""

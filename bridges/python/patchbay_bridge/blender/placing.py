@@ -1,12 +1,9 @@
-"""Moving objects: by numbers, onto a surface, or scattered over one."""
+"""Moving objects: by numbers, or onto a surface."""
 
 from __future__ import annotations
 
-import collections
-import itertools
 import math
-import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from mathutils import Euler, Matrix, Quaternion, Vector
@@ -17,24 +14,22 @@ from .editing import operations
 from .extents import extents
 from .geometry import (
     Box,
-    Surface,
     box_around,
-    coordinates,
     exact_bounds,
+    outer_coordinates,
     parent_space,
     set_rotation,
     shift,
     world_matrix,
 )
 from .journal import TRANSFORM, Edit
-from .objects import Triple, aim, collection_named, copy_family, placing_copy, refuse_if_too_many
+from .objects import Triple, aim
 from .overrides import animated_paths, moving
 from .rotations import BY_MODE, EULER
+from .surfaces import Footprints, Surface, grid, overlap
 
-# Rays for each pair of shapes: from the nearest vertices of both, and on a grid for edges that cross.
-VERTEX_RAYS = 1500
-GRID_RAYS = 16
-TRIES_PER_COPY = 30
+# Heights that differ by less are the same.
+CLOSE = 1e-6
 
 
 @operations.declare
@@ -100,9 +95,9 @@ def _bounds(edit: Edit, obj: Any) -> Box:
 def _resize(edit: Edit, obj: Any, dimensions: Triple) -> None:
     """Measure along the object's own axes. A group under an empty is measured whole."""
     into_own = world_matrix(obj).inverted_safe()
-    numbers = coordinates(obj, Matrix())
+    numbers = outer_coordinates(obj, Matrix())
     for member in () if numbers else edit.family(obj)[1:]:
-        numbers += coordinates(member, into_own @ world_matrix(member))
+        numbers += outer_coordinates(member, into_own @ world_matrix(member))
     box = box_around(numbers)
     if box is None:
         raise _no_surface(obj)
@@ -161,33 +156,32 @@ def place(edit: Edit, objects: list[str], on: str = "", at: Sequence[float] | No
     """Each object drops, or rises, until it touches."""
     movers = edit.many(objects)
     named = edit.family(edit.one(on)) if on else None
-    boxes = {} if named else _rough_boxes(edit, movers)
+    footprints = Footprints({} if named else _rough_boxes(edit, movers), len(movers))
     surfaces: dict[Any, Surface] = {}
     for obj in movers:
         edit.touch(obj)
         members = edit.family(obj)
-        low, high = exact_bounds(members) or (world_matrix(obj).translation,) * 2
+        shape = Surface(members, at_rest=False)
+        low, high = _box(obj, shape)
         middle = (low + high) / 2
         if at:
             _slide(edit, obj, (at[0] - middle.x, at[1] - middle.y, 0))
-        shape = _shape(members)
-        nearby = named or [other for other, box in boxes.items() if _overlap(shape.box, box)]
-        for other in nearby:
-            if other not in surfaces and other not in members:
-                surfaces[other] = Surface([other])
-        supports = [surfaces[other] for other in nearby if other not in members and surfaces[other].box]
+            shape = Surface(members, at_rest=False)
+        nearby = [other for other in named or footprints.under(_box(obj, shape)) if other not in members]
+        surfaces.update({other: Surface([other], at_rest=True) for other in nearby if other not in surfaces})
+        supports = [surfaces[other] for other in nearby]
         # With nothing named, whatever is above its middle is a ceiling.
-        lift = _lift(shape, supports, math.inf if named else middle.z)
-        if lift is None and named and not at and (box := exact_bounds(set(named).difference(members))):
+        lift = _lift(obj, shape, supports, math.inf if named else middle.z)
+        if lift is None and named and not at and (box := exact_bounds(nearby)):
             _slide(edit, obj, ((box[0] + box[1]) / 2 - middle) * Vector((1, 1, 0)))
-            lift = _lift(_shape(members), supports, math.inf)
+            lift = _lift(obj, Surface(members, at_rest=False), supports, math.inf)
         if lift is None and named:
             raise Refusal(f"There is no surface of {on!r} under {obj.name!r}. Give at: an x and y that it covers.")
         _slide(edit, obj, (0, 0, gap + (-low.z if lift is None else lift)))
         for member in members:
             surfaces.pop(member, None)
-            if not named and (box := exact_bounds([member])):
-                boxes[member] = box
+            if not named and obj != movers[-1] and (box := exact_bounds([member])):
+                footprints.add(member, box)
 
 
 def _slide(edit: Edit, obj: Any, offset: Any) -> None:
@@ -195,111 +189,38 @@ def _slide(edit: Edit, obj: Any, offset: Any) -> None:
         shift(obj, offset)
 
 
-def _shape(members: list[Any]) -> Surface:
-    shape = Surface(members)
-    if shape.box is None:  # A lamp or an empty rests on its origin.
-        shape.points = [world_matrix(members[0]).translation]
-        shape.box = (shape.points[0], shape.points[0])
-    return shape
+def _box(obj: Any, shape: Surface) -> Box:
+    """A lamp or an empty rests on its origin."""
+    return shape.box or (world_matrix(obj).translation,) * 2
 
 
 def _rough_boxes(edit: Edit, movers: list[Any]) -> dict[Any, Any]:
     """Those still to be placed hold nothing up."""
-    moving = set(edit.family(*movers))
-    return {obj: (box[:3], box[3:]) for obj, box in extents().items() if obj not in moving and obj not in edit.deleted}
+    gone = {*edit.family(*movers), *edit.deleted}
+    return {obj: (box[:3], box[3:]) for obj, box in extents().items() if obj not in gone}
 
 
-def _overlap(one: Any, other: Any) -> tuple[list[float], list[float]] | None:
-    """Return where two boxes overlap as seen from above. Neighbours that only touch do not."""
-    margin = 1e-5
-    low = [max(one[0][axis], other[0][axis] + margin) for axis in (0, 1)]
-    high = [min(one[1][axis], other[1][axis] - margin) for axis in (0, 1)]
-    return (low, high) if low[0] <= high[0] and low[1] <= high[1] else None
-
-
-def _lift(shape: Surface, supports: list[Surface], ceiling: float) -> float | None:
-    lifts = []
+def _lift(obj: Any, shape: Surface, supports: list[Surface], ceiling: float) -> float | None:
+    box, lift = _box(obj, shape), -math.inf
+    bottom = box[0].z
     for support in supports:
-        area = _overlap(shape.box, support.box)
-        if not (area and shape.box and support.box):
+        if not (support.box and (area := overlap(box, support.box))):
             continue
-        start = min(ceiling, support.box[1].z + 1)
-        for x, y, underside in _probes(shape, support, *area):
+        summit = support.box[1].z
+        start = min(ceiling, summit + 1)
+        for x, y, underside in shape.peaks(area, bottom - 1, 1) if shape.box else [box[0]]:
+            if summit - underside <= lift + CLOSE:  # Nor can any that is higher touch first.
+                break
+            if (top := support.height(x, y, start, -1)) is not None:
+                lift = max(lift, top - underside)
+        if summit - bottom <= lift + CLOSE:
+            continue
+        for x, y, *_ in (*support.peaks(area, start, -1), *grid(area)):
             top = support.height(x, y, start, -1)
-            if top is not None and underside is None:
-                underside = shape.height(x, y, shape.box[0].z - 1, 1)
-            if top is not None and underside is not None:
-                lifts.append(top - underside)
-    return max(lifts, default=None)
-
-
-def _probes(
-    shape: Surface, support: Surface, low: list[float], high: list[float]
-) -> Iterator[tuple[float, float, Any]]:
-    def within(points: list[Any], downward: bool) -> list[Any]:
-        inside = (point for point in points if low[0] <= point.x <= high[0] and low[1] <= point.y <= high[1])
-        ordered = sorted(inside, key=lambda point: point.z, reverse=downward)
-        return ordered[:VERTEX_RAYS] + ordered[VERTEX_RAYS :: len(ordered) // VERTEX_RAYS + 1]
-
-    yield from ((point.x, point.y, point.z) for point in within(shape.points, False))
-    yield from ((point.x, point.y, None) for point in within(support.points, True))
-    for u, v in itertools.product([(step + 0.5) / GRID_RAYS for step in range(GRID_RAYS)], repeat=2):
-        yield low[0] + (high[0] - low[0]) * u, low[1] + (high[1] - low[1]) * v, None
-
-
-@operations.declare
-def scatter(
-    edit: Edit,
-    object: str,
-    on: str,
-    count: int,
-    seed: int = 0,
-    min_distance: float = 0,
-    scale_range: Sequence[float] = (1, 1),
-    align: bool = False,
-    max_slope: float = math.pi / 3,
-    collection: str = "",
-) -> None:
-    source = edit.one(object)
-    members = edit.family(source)
-    refuse_if_too_many(edit, count * len(members))
-    surface = Surface(member for member in edit.family(edit.one(on)) if member not in members)
-    home = collection_named(edit, collection or f"{source.name} scatter")
-    # The source as it stands, with the point under its origin at zero.
-    standing = world_matrix(source)
-    box = exact_bounds(members)
-    standing.translation = (0, 0, standing.translation.z - box[0].z if box else 0)
-    into_parent = parent_space(source).inverted_safe()
-    chance = random.Random(seed)
-    spots = list(itertools.islice(_spots(surface, chance, count, min_distance, max_slope), count))
-    for point, normal in spots:
-        tilt = Vector((0, 0, 1)).rotation_difference(normal) if align else Quaternion()
-        turn = tilt @ Quaternion((0, 0, 1), chance.uniform(0, math.tau))
-        placement = Matrix.LocRotScale(point, turn, [chance.uniform(*scale_range)] * 3)
-        copy = copy_family(edit, members, True, home)[0]
-        with placing_copy(edit, copy):
-            copy.matrix_basis = into_parent @ placement @ standing
-    if len(spots) < count:
-        edit.warn(f"Only {len(spots)} of {count} copies fit on {on} at that min_distance.")
-
-
-def _spots(surface: Surface, chance: random.Random, count: int, apart: float, max_slope: float) -> Iterator[Any]:
-    """Yield evenly likely points with their normals."""
-    corners = ([surface.points[index] for index in triangle] for triangle in surface.triangles)
-    sides = [(a, b - a, c - a, (b - a).cross(c - a)) for a, b, c in corners]
-    usable = [each for each in sides if each[3].length and each[3].angle((0, 0, 1)) <= max_slope + 1e-4]
-    if not usable:
-        raise Refusal("That surface has no face that looks up. A max_slope of 3.1416 takes every face.")
-    areas = list(itertools.accumulate(each[3].length for each in usable))
-    taken: dict[tuple[int, ...], list[Any]] = collections.defaultdict(list)
-    for _ in range(count * TRIES_PER_COPY):
-        corner, one, other, normal = chance.choices(usable, cum_weights=areas)[0]
-        u, v = chance.random(), chance.random()
-        point = corner + (one * u + other * v if u + v <= 1 else one * (1 - u) + other * (1 - v))
-        if apart:
-            cell = tuple(math.floor(number / apart) for number in point)
-            around = itertools.product(*(range(number - 1, number + 2) for number in cell))
-            if any((point - near).length < apart for key in around for near in taken.get(key, ())):
-                continue
-            taken[cell].append(point)
-        yield point, normal.normalized()
+            if (
+                top is not None
+                and top - bottom > lift + CLOSE
+                and (low := shape.height(x, y, bottom - 1, 1)) is not None
+            ):
+                lift = max(lift, top - low)
+    return None if lift == -math.inf else lift
