@@ -3,10 +3,12 @@ package app
 import (
 	"context"
 	"strings"
+	"time"
 
 	"patchbay/app/libraries"
 	"patchbay/app/watch"
 	"patchbay/mcp/plugins"
+	"patchbay/mcp/tools"
 )
 
 // runInBackground starts all that a hub does unasked. Each part has a goroutine, so that a stalled host holds up no other.
@@ -33,6 +35,9 @@ func (h *Hub) runInBackground(hostWork []func(context.Context)) {
 	})
 	follow(&h.conditions, h.Network.Update)
 	follow(&h.conditions, h.events.UpdateBridges)
+	follow(&h.conditions, h.Rescue.OpenWaiting)
+	// Only then does a document with no host count as crashed.
+	time.AfterFunc(tools.AnyConnectedAfter, h.Changes.Notify)
 	follow(&h.conditions, (&profileDisplay{registry: h.Registry, catalogue: h.Catalogue}).update)
 	follow(&h.conditions, func(ctx context.Context) bool { return h.memory.SnapshotChanged(ctx, h.Notes.WantsSnapshot) })
 	follow(&h.conditions, func(context.Context) bool {

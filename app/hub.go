@@ -15,6 +15,7 @@ import (
 	"patchbay/app/network"
 	"patchbay/app/notices"
 	"patchbay/app/recipes"
+	"patchbay/app/rescue"
 	"patchbay/app/setup"
 	"patchbay/app/watch"
 	"patchbay/bridges"
@@ -56,6 +57,7 @@ type Hub struct {
 	ChatConfig chat.Config
 	Chat       *chat.Conversation
 	Gallery    *recipes.Gallery
+	Rescue     *rescue.Desk
 
 	// conditions tells of changes to what calls depend on, such as the settings and the instances. Calls do not stir it.
 	conditions watch.Signal
@@ -143,6 +145,7 @@ func (h *Hub) openServices(store *history.Store) {
 	})
 	settler.Catalogue = h.Catalogue
 	h.Settings.Fence = h.Catalogue.Fence
+	h.Rescue = &rescue.Desk{Catalogue: h.Catalogue, Notices: h.Notices}
 	h.Launcher = &Launcher{bridges.NewSupervisor(h.ctx, h.Registry, h.Notices.Set), home, h.Hosts, h.Catalogue}
 	h.Network = &network.Server{Home: home, Settings: h.Settings, MCP: h.serveMCP, Notices: h.Notices, OnChange: redraw}
 	h.Notes = &libraries.Notes{Home: home, Settings: h.Settings}

@@ -18,9 +18,10 @@ import (
 // Blender also has the asset providers' tools, and a headless mode that keeps its work.
 var Blender = Host{
 	Host: blender.Host, Installer: installer.Blender, Selftest: blender.Selftest, Open: openBlender,
-	Emblem:         Emblem{"M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9", "orange"},
-	FirstPrompt:    "Look at my Blender scene, add a ring of eight spheres around the origin, and show me a picture.",
-	HeadlessAdvice: "For work in the background. It stops when Patchbay does.",
+	ReleasedCheckpoints: blender.ReleasedCheckpoints,
+	Emblem:              Emblem{"M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9", "orange"},
+	FirstPrompt:         "Look at my Blender scene, add a ring of eight spheres around the origin, and show me a picture.",
+	HeadlessAdvice:      "For work in the background. It stops when Patchbay does.",
 }
 
 // blenderSettings are the "blender" section of the settings. A variable of the hub's outranks its setting.

@@ -62,15 +62,19 @@ func menuOf(hub *app.Hub, lastResult string) menu {
 	case stuck >= 0:
 		alert = row{label: overview.Unbridged[stuck].Title + " is open, and needs a step…", click: open("/")}
 	}
-	if alert.label != "" {
+	recovery := recoveryRow(hub)
+	if alert.label != "" || recovery.label != "" {
 		l.icon = icon.Attention
 	}
 
 	divider := row{divider: true}
 	l.rows = slices.Concat(
-		[]row{{label: l.status}, alert},
+		[]row{{label: l.status}, alert, recovery},
 		instanceRows(hub.Hosts, status.Instances, open),
 		[]row{
+			divider,
+			{label: "Undo the assistant's last edit", click: func() (string, error) { return hub.Rescue.UndoLatest(hub.Context()) }},
+			{label: "History…", click: open("/history")},
 			divider,
 			{label: "Install / Update bridges", click: takeAll(hub, setup.InstallBridge, "Every app that was found has its bridge")},
 			{label: "Connect AI clients", click: takeAll(hub, setup.AddClient, "Every client that was found is set up")},
@@ -88,6 +92,17 @@ func menuOf(hub *app.Hub, lastResult string) menu {
 		},
 	)
 	return l
+}
+
+// recoveryRow offers the copy of the latest crash. The panel has the others.
+func recoveryRow(hub *app.Hub) row {
+	crashes := hub.Catalogue.Crashes()
+	if len(crashes) == 0 {
+		return row{}
+	}
+	latest := crashes[0]
+	label := fmt.Sprintf("Recover unsaved work of %s in %s", latest.Copy.Time.Format("15:04"), latest.Document.Title())
+	return row{label: label, click: func() (string, error) { return hub.Rescue.Recover(hub.Context(), latest.Copy.ID) }}
 }
 
 func instanceRows(known hosts.List, instances []bridges.Info, open func(string) click) []row {

@@ -41,7 +41,7 @@ func Toolset(options Options) tools.Toolset {
 		Instructions: func() string { return instructions },
 		Tools: slices.Concat(
 			sceneTools, options.objectTools(), options.editingTools(), options.nodeTools(), options.importTools(), options.codeTools(),
-			viewportTools, new(workCameras).tools(), renderTools, fileTools, historyTools, options.Headless.tools(),
+			viewportTools, new(workCameras).tools(), renderTools, fileTools, historyTools(), options.Headless.tools(),
 		),
 	}
 }

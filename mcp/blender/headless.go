@@ -78,8 +78,10 @@ func (h *Headless) Launch(ctx context.Context) (session Session, err error) {
 		if err != nil {
 			return session, err
 		}
-		if err := h.start(ctx); err != nil {
-			return session, err
+		for err = h.start(ctx); err != nil; err = h.start(ctx) {
+			if !h.passOverDamage(&session) {
+				return session, err
+			}
 		}
 	}
 	work := h.keptWork()
@@ -91,13 +93,12 @@ func (h *Headless) Launch(ctx context.Context) (session Session, err error) {
 }
 
 func (h *Headless) start(ctx context.Context) error {
+	_ = os.Remove(h.file("resuming"))
 	launched, err := h.Supervisor.Start(ctx, bridges.Launch{
 		Host: ID, Title: HeadlessTitle, Bridge: h.Bridge, Command: h.command, Restart: true, Lost: h.lost,
 		WhenStopped: "The next launch goes on from the work that it last kept.", OnEnd: h.ended,
 	})
-	if err != nil && isOnDisk(h.file("work.json")) {
-		return fmt.Errorf("%w\nIf its earlier work is the cause, fresh: true sets that aside", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	h.launched = launched
@@ -218,6 +219,10 @@ func (h *Headless) launchTool(ctx context.Context, call *tools.Call, arguments s
 	session, err := h.Launch(ctx)
 	if err != nil {
 		return result, err
+	}
+	if arguments.File != "" && session.Document == "" {
+		h.Stop()
+		return result, fmt.Errorf("Blender could not open %s", arguments.File)
 	}
 	session.Aside = cmp.Or(aside, session.Aside)
 	return tools.JSON(session)

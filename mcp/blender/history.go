@@ -1,68 +1,69 @@
 package blender
 
 import (
-	"context"
+	"crypto/sha256"
 	"encoding/json"
-	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"patchbay/mcp/edit"
+	"patchbay/mcp/history"
+	"patchbay/mcp/history/historytools"
 	"patchbay/mcp/tools"
 )
 
-var historyTools = []tools.Tool{
-	{
+func historyTools() []tools.Tool {
+	return append([]tools.Tool{{
 		Name: "blender_undo_last_snapshot", Group: "history", Effect: tools.Destroys,
-		Description: "Undo Patchbay's latest edit in Blender; call again for the one before. Needs confirm only if the artist has worked since.",
+		Description: "Undo Patchbay's latest edit in Blender; call again for the one before. Needs confirm only if the artist has worked since, or another client made it.",
 		Keywords:    "revert roll back mistake take back",
 		Handler:     edit.Undo,
-	},
-	{
-		Name: "blender_save_checkpoint", Group: "history", Effect: tools.Destroys,
-		Description: "Keep a named copy of the whole Blender file to return to, even after a restart. Needs confirm only to reuse a name.",
-		Keywords:    "snapshot backup version bookmark restore point",
-		Handler:     tools.PlannedInHost(tools.Handle(saveNamedCheckpoint)),
-	},
-	{
-		Name: "blender_list_checkpoints", Group: "history", Effect: tools.Reads,
-		Description: "List the checkpoints of the open Blender file.",
-		Keywords:    "snapshots backups versions",
-		Handler:     tools.Forward[struct{}](ID, "list_checkpoints"),
-	},
-	{
-		Name: "blender_restore_checkpoint", Group: "history", Effect: tools.Destroys,
-		Description: "Put the whole Blender file back as it was at a checkpoint, as one undo step. The file on disk is not touched.",
-		Keywords:    "snapshot backup version revert return",
-		Handler:     tools.PlannedInHost(tools.Handle(restoreNamedCheckpoint)),
-	},
-	{
-		Name: "blender_delete_checkpoint", Group: "history", Effect: tools.Destroys,
-		Description: "Delete a checkpoint of the open Blender file.",
-		Keywords:    "snapshot remove",
-		Handler:     tools.PlannedInHost(tools.Forward[checkpointName](ID, "delete_checkpoint")),
-	},
+	}}, historytools.Checkpoints(Host, "Blender file")...)
 }
 
-type checkpointName struct {
-	Name string `json:"name"`
-}
-
-var (
-	saveCheckpoint    = tools.NewMethod[checkpointName, json.RawMessage](ID, "save_checkpoint")
-	restoreCheckpoint = tools.NewMethod[checkpointName, edit.Outcome](ID, "restore_checkpoint")
-)
-
-func saveNamedCheckpoint(ctx context.Context, call *tools.Call, arguments checkpointName) (tools.Result, error) {
-	if strings.TrimSpace(arguments.Name) == "" || len(arguments.Name) > 100 {
-		return tools.Result{}, tools.Refuse(errors.New("name must hold from 1 to 100 characters"))
+// ReleasedCheckpoints finds those of version 1: blender/checkpoints/DIGEST/NAME.blend, with its facts in NAME.json.
+// A copy's folder is as deep in the home, so their relative paths still hold.
+func ReleasedCheckpoints(home string) (found []history.Released) {
+	root := filepath.Join(home, "blender", "checkpoints")
+	records, _ := fs.Glob(os.DirFS(root), "*/*.json")
+	var headless struct {
+		Document   string
+		Identities []string
 	}
-	return saveCheckpoint.Result(ctx, call, arguments)
-}
+	noted, _ := os.ReadFile(filepath.Join(home, "blender", "headless", "work.json"))
+	_ = json.Unmarshal(noted, &headless)
 
-func restoreNamedCheckpoint(ctx context.Context, call *tools.Call, arguments checkpointName) (tools.Result, error) {
-	outcome, err := restoreCheckpoint.Call(ctx, call, arguments)
-	if err != nil {
-		return tools.Result{}, err
+	for _, record := range records {
+		record = filepath.Join(root, record)
+		content, _ := os.ReadFile(record)
+		var facts map[string]any
+		var known struct {
+			Name, Document string
+			Time           float64
+		}
+		if json.Unmarshal(content, &facts) != nil || json.Unmarshal(content, &known) != nil || known.Name == "" {
+			continue
+		}
+		facts["summary"] = map[string]any{"objects": facts["objects"]}
+		old := history.Released{
+			Host: ID, Path: known.Document, Name: known.Name, Time: time.UnixMicro(int64(known.Time * 1e6)), Record: record,
+			Files: map[string]string{"copy.blend": strings.TrimSuffix(record, ".json") + ".blend"},
+		}
+		old.Facts, _ = json.Marshal(facts)
+		// The folder is named after one of the document's names, which were random until it was saved.
+		folder := filepath.Base(filepath.Dir(record))
+		isFolder := func(name string) bool { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(name))) == folder }
+		if slices.ContainsFunc(headless.Identities, isFolder) {
+			old.Path, old.Opening = headless.Document, headless.Identities[0]
+		} else if old.Path == "" {
+			old.Opening = folder
+		}
+		found = append(found, old)
 	}
-	return outcome.Result()
+	return found
 }

@@ -22,11 +22,15 @@ type keptWork struct {
 	OnDisk []int64 `json:"on_disk"`
 	// Warning is what opening the document had to say.
 	Warning string
+
+	lacksNotes bool
 }
 
 func (h *Headless) keptWork() (work keptWork) {
 	noted, _ := os.ReadFile(h.file("work.json"))
-	_ = json.Unmarshal(noted, &work)
+	if json.Unmarshal(noted, &work) != nil && isOnDisk(h.file("work.blend")) {
+		return keptWork{Unsaved: true, lacksNotes: true}
+	}
 	return work
 }
 
@@ -49,6 +53,9 @@ func (h *Headless) review() (session Session, err error) {
 		session.Warnings = append(session.Warnings, HeadlessTitle+" was started again. "+lost)
 	}
 	switch work := h.keptWork(); {
+	case work.lacksNotes:
+		session.Aside, err = h.beginWith("")
+		session.Warnings = append(session.Warnings, "The notes on the headless Blender's earlier work are damaged, so it begins afresh. That work is in "+session.Aside+".")
 	case h.isStale(work):
 		session.Aside, err = h.beginWith(work.Document)
 		session.Warnings = append(session.Warnings, fmt.Sprintf(
@@ -57,6 +64,24 @@ func (h *Headless) review() (session Session, err error) {
 		session.Warnings = append(session.Warnings, work.Document+" is no longer there, so the headless Blender's document is untitled.")
 	}
 	return session, err
+}
+
+// passOverDamage follows a failed start. If Blender was opening earlier work, the next start goes without it.
+func (h *Headless) passOverDamage(session *Session) (tryAgain bool) {
+	work := h.keptWork()
+	if !isOnDisk(h.file("resuming")) || !work.Unsaved && work.Document == "" {
+		return false
+	}
+	damaged, next := work.Document, ""
+	if work.Unsaved {
+		next = work.Document
+	}
+	aside, err := h.beginWith(next)
+	if aside != "" {
+		session.Aside, damaged = aside, "its unsaved work, which is now in "+aside
+	}
+	session.Warnings = append(session.Warnings, HeadlessTitle+" could not open "+damaged+". The document's history may have a recent copy.")
+	return err == nil
 }
 
 // beginWith makes the next launch begin with a file, or with none. It returns where any unsaved work went.

@@ -93,7 +93,7 @@ func (c *Call) admit() (err error) {
 	}
 	c.policy = c.catalogue.Policy()
 	// A host that is enabled only by connecting may still be looking for this hub.
-	for !c.policy.Enables(c.tool.host) && c.catalogue.options.Registry.Age() < anyConnectedAfter {
+	for !c.policy.Enables(c.tool.host) && c.catalogue.options.Registry.Age() < AnyConnectedAfter {
 		time.Sleep(10 * time.Millisecond)
 		c.policy = c.catalogue.Policy()
 	}

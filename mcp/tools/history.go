@@ -96,7 +96,7 @@ func (c *Call) illustrate(result Result) {
 
 // Crashes returns the documents whose host ended with work that only a copy holds, the latest first.
 func (c *Catalogue) Crashes() []history.Crash {
-	if c.options.Registry.Age() < anyConnectedAfter {
+	if c.options.Registry.Age() < AnyConnectedAfter {
 		return nil
 	}
 	return c.History().Crashes(c.options.Registry.Infos())
@@ -119,7 +119,7 @@ func (c *Call) crashOffer() string {
 		host, _ := c.catalogue.Hosts().Named(crash.Document.Host)
 		return host != nil && !c.policy.SwitchesOff(host) && !offers.told[[2]string{c.Caller().ID, crash.Copy.ID}]
 	}
-	if c.tool == nil || registry.Age() < anyConnectedAfter || offers.asOf == registry.Turnover()+1 && !slices.ContainsFunc(offers.crashes, untold) {
+	if c.tool == nil || registry.Age() < AnyConnectedAfter || offers.asOf == registry.Turnover()+1 && !slices.ContainsFunc(offers.crashes, untold) {
 		return ""
 	}
 	offers.asOf, offers.crashes = registry.Turnover()+1, c.catalogue.Crashes()

@@ -16,7 +16,7 @@ import (
 // one connected instance is not yet the only one, and none is not yet none.
 const (
 	allConnectedAfter = 500 * time.Millisecond
-	anyConnectedAfter = 2 * time.Second
+	AnyConnectedAfter = 2 * time.Second
 )
 
 // candidates returns the open instances that can run a tool, or why none of those open can.
@@ -59,7 +59,7 @@ func (c *Catalogue) resolve(ctx context.Context, tool *Tool, id string) (*bridge
 			return nil, fmt.Errorf("several instances of %s are open, so pass instance: %s", tool.host.Title, describeAll(open))
 		case len(open) == 1 && (id != "" || age > allConnectedAfter):
 			return open[0], tool.fits(open[0].Info())
-		case len(open) == 0 && age > anyConnectedAfter:
+		case len(open) == 0 && age > AnyConnectedAfter:
 			return nil, c.absent(tool.host, id)
 		}
 		select {

@@ -121,7 +121,11 @@ class Document:
     def is_left_alone(self) -> bool:
         """Whether the document is as the latest step left it, no copy holds that, and nobody would notice one."""
         busy = self.is_performing() or self.is_in_use()
-        return self._stepped_since_copy and not busy and bool(self._untouched_step())
+        return self._stepped_since_copy and not busy and self.is_as_left()
+
+    def is_as_left(self) -> bool:
+        """Whether the artist has changed nothing since the latest step."""
+        return bool(self._untouched_step())
 
     def _untouched_step(self) -> str:
         return self._latest_step if self.artist_changes() == self._at_step else ""

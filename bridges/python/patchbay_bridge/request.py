@@ -71,9 +71,13 @@ class Request:
         if not self.confirmed:
             raise Unconfirmed(consequence)
 
+    def made(self, caller: str) -> bool:
+        """Whether what a caller did is this one's own to take back."""
+        return self.caller in (caller, ARTIST)
+
     def confirm_undoing(self, label: str, caller: str, client: str) -> None:
         """Stop here, unless it is confirmed, if the step to undo was another caller's."""
-        if self.caller not in (caller, ARTIST):
+        if not self.made(caller):
             self.confirm(f'undo "{label}", which was not made in this conversation but by {client or "another client"}')
 
     def attach(self, data: bytes) -> int:

@@ -94,18 +94,18 @@ func (d session) journey() {
 
 	d.edit(job.steps...)
 	edited := d.Dump()
-	if strings.Contains(start, "].pixels = ") {
-		d.Refused("blender_restore_checkpoint", args{"name": "start", "confirm": true}, "unsaved changes")
-		d.same("refusing to restore", edited)
+	restore := func() rig.Result { return d.Call("blender_restore_checkpoint", args{"name": "start", "confirm": true}) }
+	wasOpened := strings.Contains(restore().Text, "was opened")
+	d.only("restoring", start, d.Dump(), traces...)
+	d.Call("blender_undo_last_snapshot", nil).Has("Undid")
+	d.only("undoing the restore", edited, d.Dump(), unusedCurves...)
+	if wasOpened {
+		restore()
 	} else {
-		d.Call("blender_restore_checkpoint", args{"name": "start", "confirm": true})
-		d.only("restoring", start, d.Dump(), traces...)
 		d.Call("blender_undo_last_snapshot", nil).Has("Undid")
-		d.only("undoing the restore", edited, d.Dump(), unusedCurves...)
 	}
 
 	// Blender's own save drops orphans and unkeyed poses, so the edited file is held against the artist's own save.
-	d.Call("blender_undo_last_snapshot", nil).Has("Undid")
 	theirs := document + " as it was.blend"
 	d.Run(fmt.Sprintf(`bpy.ops.wm.save_as_mainfile(filepath=%q, copy=True)`, theirs))
 	d.edit(job.steps...)
@@ -126,8 +126,6 @@ var unusedCurves = []string{"*cavity_curve", "brushes[*].curve_random_"}
 var traces = append([]string{
 	// Blender notes which file each data-block was appended from.
 	"*].library_weak_reference",
-	// What was added to an override comes to count as the library's. A modifier is mended by making it anew.
-	"objects[*].is_override_data: False -> True", "objects[*].modifiers[\"Added here\"].persistent_uid",
 	// From 4.3 the texture brush must be picked again.
 	"scenes[*].tool_settings.image_paint.brush: Brush",
 }, unusedCurves...)

@@ -37,7 +37,7 @@ func resumes(d session) {
 	before := d.Dump()
 	d.Call("blender_stop_headless", nil)
 	d.Call("blender_launch_headless", nil)
-	d.only("resuming", before, d.Dump(), traces...)
+	d.only("resuming", before, d.Dump(), unusedCurves...)
 }
 
 // An override that has lost its records looks right until the file is next opened.
@@ -45,7 +45,8 @@ func keepsOverrides(d session) {
 	before := d.Dump()
 	d.checkpoint()
 	d.edit(`{"op": "delete", "objects": "Rig"}`)
-	d.restore().Has("locks them", "'Added here' of Rig")
+	d.restore()
+	d.same("restoring", before)
 	d.has(`objects["Skin"].modifiers["Added here"].is_override_data`, "False")
 	d.Call("blender_save_file", args{"confirm": true})
 	d.open(filepath.Join(d.folder(), "scene.blend"))
@@ -73,9 +74,9 @@ func followsLinks(d session) {
 
 	// The library goes missing while the file is open, as when a share is down.
 	rig.Must(d.t, os.Rename(library, library+".away"))
-	d.restore()
+	d.Refused("blender_restore_checkpoint", args{"name": "kept", "confirm": true}, "library.blend cannot be reached")
 	rig.Must(d.t, os.Rename(library+".away", library))
 	d.Call("blender_save_file", args{"confirm": true})
 	d.open(filepath.Join(d.folder(), "scene.blend"))
-	d.only("restoring without the library", before, d.Dump(), traces...)
+	d.only("refusing to restore without the library", before, d.Dump(), traces...)
 }

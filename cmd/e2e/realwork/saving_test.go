@@ -114,13 +114,13 @@ func keepsEveryStateBeforeARestore(d session) {
 	d.add("Precious")
 	d.restore()
 	d.restore().Has("before restore 1")
-	for range 12 {
+	for range 35 {
 		d.restore()
 	}
 	var listed struct{ Checkpoints []struct{ Name string } }
 	d.Call("blender_list_checkpoints", nil).Into(&listed)
-	if len(listed.Checkpoints) != 12 {
-		d.t.Errorf("want kept, before restore and ten earlier ones, not %v", listed)
+	if len(listed.Checkpoints) > 33 {
+		d.t.Errorf("want kept, the latest, the first and at most 30 that only repeat, not %v", listed)
 	}
 	d.Call("blender_restore_checkpoint", args{"name": "before restore 1", "confirm": true})
 	d.holds("objects", "Extra", "Hero", "Precious")

@@ -10,13 +10,13 @@ import bpy
 from . import (  # noqa: F401
     assets,
     building,
-    checkpoints,
     code,
     events,
     files,
     handoffs,
     penetration,
     renders,
+    undoing,
     viewport,
 )
 

@@ -25,7 +25,7 @@ import bpy
 
 from ..errors import Refusal
 from ..request import READ_ONLY, Request
-from . import embedded_code, session, snapshots
+from . import embedded_code, paint, session, snapshots
 from .context import in_window
 from .editing import refuse_if_engaged
 from .process_memory import bytes_held
@@ -186,7 +186,7 @@ def _copy_scene(path: pathlib.Path, trusted: bool) -> dict[str, Any]:
         "view_layer": layer.name,
         "document": bpy.data.filepath,
         "trusted": trusted,
-        "painted": snapshots.painted_images(),
+        "painted": [image.name for image in paint.painted()],
     }
 
 

@@ -45,6 +45,7 @@ def execute_code(
         raise Refusal("Global Undo is off in Blender, so a failure could not be rolled back. Pass safe_mode: false.")
     with in_window():
         history.claim_changes(watch_objects=True)
+        unprotected = "" if only_reads else request.document.protect(request)
         if not only_reads:
             history.record_starting_point()
         past, mode = history.now, bpy.context.object.mode if bpy.context.object else "OBJECT"
@@ -61,7 +62,8 @@ def execute_code(
         with in_object_mode():
             history.new_mark()
             push_undo_step(LABEL)
-        history.remember(LABEL)
+        history.remember(LABEL, request)
+        changed = sorted(history.now.touched)
         violations = _violations(broken_before) if validate_scene and not outcome["traceback"] else []
         if violations:
             report = "The scene check failed: " + "; ".join(violations[:10]) + "."
@@ -70,10 +72,13 @@ def execute_code(
             if mode != "OBJECT" and bpy.context.object:
                 bpy.ops.object.mode_set(mode=mode)
             outcome["note"] = "Rolled back: the scene is as it was. Files that the script wrote remain."
-        elif outcome["traceback"]:
+            return outcome
+        if outcome["traceback"]:
             outcome["note"] = "Not rolled back: what the script changed remains."
-        elif kept:
-            outcome["note"] = " ".join([outcome.get("note", ""), *kept]).strip()
+        elif kept or unprotected:
+            outcome["note"] = " ".join([outcome.get("note", ""), *kept, unprotected]).strip()
+        history.note_free_change()
+        request.document.note_step(request, "Run Python", changed=changed)
     return outcome
 
 

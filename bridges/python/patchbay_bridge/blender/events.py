@@ -20,8 +20,6 @@ def _announce(handler: str, event: str, facts: Callable[[Any], dict[str, Any]], 
 
 
 def _document(_: Any) -> dict[str, Any]:
-    if session.bridge:
-        session.bridge.describe(document=bpy.data.filepath)
     return {"path": bpy.data.filepath}
 
 

@@ -11,7 +11,7 @@ import bpy
 
 from ..errors import Failure, Refusal
 from ..request import RAW_PYTHON, SAFE, Request
-from . import background, embedded_code, history, orphans, overwriting, snapshots
+from . import background, embedded_code, history, orphans, overwriting, paint, snapshots
 from .context import in_window
 from .describe import NAMES_REPORTED
 from .editing import SceneEdit, refuse_if_engaged
@@ -22,11 +22,14 @@ from .worker.models import IMPORTED_FILE
 
 @methods.needing(SAFE)
 def open_file(request: Request, path: str, run_scripts: bool = False) -> dict[str, Any]:
-    if history.has_unsaved_work() or snapshots.painted_images():
+    if not request.document.is_saved():
         request.confirm(f"discard the unsaved changes in Blender and open {path} (blender_save_file keeps them)")
     if run_scripts:
         request.require(RAW_PYTHON, "Running a file's scripts")
     refuse_if_engaged()
+    if not request.document.is_saved():
+        paint.refuse_if_beyond_keeping()
+        request.document.protect(request, at_stake=True)
     warning = load(path, run_scripts)
     held_back = [] if run_scripts else [code.what for code in embedded_code.self_starting_code()]
     with in_window():
@@ -71,8 +74,8 @@ def save_file(request: Request, path: str) -> dict[str, Any]:
             raise Refusal(f"Blender could not save {target}: {error}".strip()) from None
         warning = str(error).strip()
     saved = {"saved": bpy.data.filepath, "bytes": os.path.getsize(target)}
-    paint, unused = snapshots.painted_images(), orphans.left_out_of_save()
-    return _with(saved, images_with_unsaved_paint=paint, left_out_as_unused=unused, note=note, warning=warning)
+    painted, unused = [image.name for image in paint.painted()], orphans.left_out_of_save()
+    return _with(saved, images_with_unsaved_paint=painted, left_out_as_unused=unused, note=note, warning=warning)
 
 
 @methods.needing(SAFE)

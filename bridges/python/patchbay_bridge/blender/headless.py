@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import pathlib
 import time
@@ -13,9 +14,10 @@ import bpy
 from .. import lifeline
 from ..errors import Refusal
 from ..request import Request
-from . import background, checkpoints, files, history, overwriting, session, snapshots
+from . import background, files, history, overwriting, session, snapshots
+from .context import in_window
+from .document import blend_file
 from .registry import after_request, before_reply
-from .restoring import restore
 
 # A save that is quicker than this comes before the reply. Slower ones take at most a fifth of the time.
 QUICK_SECONDS, REST_PER_SAVE = 0.25, 4
@@ -32,16 +34,21 @@ class Autosaver:
         self._cost = self._due = 0.0
 
     def resume(self) -> None:
-        facts = snapshots.facts_of(self._work)
+        """While the file "resuming" exists, the hub blames the work for a failed start."""
+        facts, resuming = self._read_facts(), self._work.with_name("resuming")
+        resuming.touch()
         if os.path.exists(facts.get("document", "")):
             warning = files.load(facts["document"])
             with contextlib.suppress(OSError):  # For the hub to pass on.
-                snapshots.write_facts(self._work, {**facts, "warning": warning})
+                self._write_facts({**facts, "warning": warning})
         if facts.get("unsaved"):
-            restore(self._work)
-            history.now.changes += 1
+            blend_file.put_in_place(snapshots.Snapshot(self._work, facts))
+            history.now.editing = False
             overwriting.expect(facts.get("on_disk") or overwriting.known_stamp())
-        checkpoints.identities()[:] = facts.get("identities", checkpoints.identities())
+        # The first release listed the document's names, the first of them random.
+        opening = facts.get("opening") or next(iter(facts.get("identities", ())), "")
+        blend_file.opened(bpy.data.filepath, opening)
+        resuming.unlink()
         self._note_kept()
 
     def save(self, at_any_cost: bool = False) -> None:
@@ -70,16 +77,28 @@ class Autosaver:
             result["note"] = f"{result.get('note', '')} {message}".strip()
 
     def _write(self) -> None:
-        started, identities = time.monotonic(), checkpoints.identities()
-        if history.has_unsaved_work():
+        started, facts = time.monotonic(), {"document": bpy.data.filepath, "opening": blend_file.opening}
+        if not blend_file.is_saved():
             try:
-                snapshots.save(self._work, unsaved=True, identities=identities, on_disk=overwriting.known_stamp())
+                with in_window():
+                    facts.update(snapshots.save(self._work, stands_alone=True))
+                facts.update(unsaved=True, on_disk=overwriting.known_stamp())
             finally:
                 self._cost = time.monotonic() - started
                 self._due = time.monotonic() + self._cost * REST_PER_SAVE
-        else:
-            snapshots.write_facts(self._work, {"document": bpy.data.filepath, "identities": identities})
+        self._write_facts(facts)
         self._note_kept()
+
+    def _write_facts(self, facts: dict[str, Any]) -> None:
+        draft = self._work.with_suffix(".draft")
+        draft.write_text(json.dumps({"version": 1, **facts}), encoding="utf-8")
+        draft.replace(self._work.with_suffix(".json"))
+
+    def _read_facts(self) -> dict[str, Any]:
+        try:
+            return json.loads(self._work.with_suffix(".json").read_text(encoding="utf-8"))
+        except (OSError, ValueError):
+            return {}
 
     def _note_kept(self) -> None:
         self._saved, self._failure = self._state(), ""
@@ -95,7 +114,7 @@ class Autosaver:
             self._pending.replace(self._failed)  # Renaming needs no room on the disk.
 
     def _state(self) -> object:
-        return history.now.changes, history.now.changes_when_saved, tuple(checkpoints.identities())
+        return history.now.changes, history.now.changes_when_saved, blend_file.opening, bpy.data.filepath
 
 
 def serve() -> None:
@@ -117,7 +136,7 @@ def serve() -> None:
 
     after_request.append(autosave)
     before_reply.append(autosaver.warn)
-    session.connect().serve(keep_going)
+    session.connect(["keeps_work"]).serve(keep_going)
     autosaver.save(at_any_cost=True)
     background.end_all()
     session.end()

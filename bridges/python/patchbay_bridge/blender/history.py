@@ -10,7 +10,7 @@ import contextlib
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 
@@ -22,6 +22,9 @@ from .journal import Edit, frozen, restore
 from .registry import after_request, handles
 from .unkeyed import kept_through_undo
 
+if TYPE_CHECKING:
+    from .snapshots import Snapshot
+
 MARK = "_patchbay_step"
 # Blender keeps at most this many steps.
 MAX_STEPS = 256
@@ -31,6 +34,13 @@ CURSOR = ("rotation_mode", "location", "rotation_euler", "rotation_quaternion", 
 class Step(NamedTuple):
     label: str
     follows_artist: bool
+    # Its id in the hub's history, and who made it.
+    id: str
+    caller: str
+    client: str
+    # For a restore: what it replaced, and whether it was opened, so that Blender's own undo cannot take it back.
+    replaced: Snapshot | None = None
+    was_opened: bool = False
 
 
 @dataclass
@@ -54,6 +64,8 @@ class History:
 
 
 now = History()
+# How often the artist or a script has changed a scene. Opening a file does not reset it.
+free_changes = 0
 
 
 @handles("load_post")
@@ -75,6 +87,12 @@ def _note_update(_: Any, depsgraph: Any) -> None:
             now.touched.update(each.id.name for each in depsgraph.updates if isinstance(each.id, bpy.types.Object))
     else:
         now.artist_worked = now.unrecorded = True
+        note_free_change()
+
+
+def note_free_change() -> None:
+    global free_changes
+    free_changes += 1
 
 
 @handles("frame_change_post")
@@ -154,13 +172,17 @@ def new_mark() -> str:
     return value
 
 
-def remember(label: str) -> None:
+def remember(label: str, request: Request) -> None:
     """Note the step that was just pushed."""
-    now.steps[mark()] = Step(label, now.artist_worked)
+    now.steps[mark()] = Step(label, now.artist_worked, request.step, request.caller, request.client)
     now.artist_worked = now.unrecorded = False
     now.changes += 1
     if len(now.steps) > MAX_STEPS:
         del now.steps[next(iter(now.steps))]
+
+
+def note_restore(replaced: Snapshot, was_opened: bool) -> None:
+    now.steps[mark()] = now.steps[mark()]._replace(replaced=replaced, was_opened=was_opened)
 
 
 def undo_latest(most_steps: int) -> int:
@@ -192,7 +214,7 @@ def _before_edit(edit: Edit) -> None:
 
 
 def _after_edit(edit: Edit) -> None:
-    remember(edit.label)
+    remember(edit.label, edit.request)
     now.touched = {obj.name for obj in edit.touched}
     edit.outcome.undoable = is_on()
 

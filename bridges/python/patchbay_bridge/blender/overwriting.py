@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import shutil
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -52,6 +54,17 @@ def note_opened(*_: Any) -> None:
     version = tuple(bpy.data.version)[:2]  # An undo resets it to the running one.
     if version > bpy.app.version[:2]:
         _newer_versions[_document()] = "{}.{}".format(*version)
+
+
+@contextlib.contextmanager
+def kept() -> Iterator[None]:
+    """For opening a snapshot in the document's place, which tells nothing new of its file."""
+    stamps, newer_versions = dict(_stamps), dict(_newer_versions)
+    try:
+        yield
+    finally:
+        _stamps.update(stamps)
+        _newer_versions.update(newer_versions)
 
 
 @handles("save_pre")

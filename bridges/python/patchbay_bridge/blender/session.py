@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -24,13 +25,14 @@ def begin(patchbay_home: str) -> None:
         getattr(bpy.app.handlers, event).append(handler)
 
 
-def connect() -> Bridge:
+def connect(features: Sequence[str] = ()) -> Bridge:
     global bridge
     folders = [bpy.utils.resource_path(kind) for kind in ("USER", "LOCAL", "SYSTEM")]
     folders += [*bpy.utils.script_paths(), bpy.utils.user_resource("CONFIG")]
     bridge = Bridge(
         home,
         methods,
+        features,
         host="blender",
         version=".".join(map(str, bpy.app.version)),
         mode="headless" if bpy.app.background else "gui",
