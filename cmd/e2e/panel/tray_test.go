@@ -110,7 +110,7 @@ func TestTheTrayMenu(t *testing.T) {
 	tray := menuOf(t, bus, hub)
 	tray.shows("Quit")
 	want := []string{
-		"No app is connected", "Install / Update bridges", "Connect AI clients", "Read-only profile", "Safe profile ✓", "Raw Python profile",
+		"No app is connected", "Undo the assistant's last edit", "History…", "Install / Update bridges", "Connect AI clients", "Read-only profile", "Safe profile ✓", "Raw Python profile",
 		"Start at login", "Open panel", "Open logs", "Quit",
 	}
 	if labels, _ := tray.rows(); !slices.Equal(labels, want) {

@@ -156,9 +156,7 @@ def _reopen(snapshot: snapshots.Snapshot, document: str, run_scripts: bool) -> l
     warning = reopening.reopen(*snapshot, document, run_scripts)
     embedded_code.note_opened(run_scripts)
     with in_window():
-        history.claim_changes()
-        history.now.artist_worked = False
-        history.now.changes += 1
+        history.note_copy_opened()
         return [*filter(None, [warning]), *snapshots.complete(*snapshot)]
 
 

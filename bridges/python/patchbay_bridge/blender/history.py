@@ -52,6 +52,8 @@ class History:
     artist_worked: bool = False
     # Blender's latest step may not hold the scene as it is: scripts push none, and under -b there is none at first.
     unrecorded: bool = True
+    # A copy was opened in the place of the file, and is not saved yet.
+    is_copy: bool = False
     # While set, changes are ours.
     editing: bool = False
     # How often we changed the scene, and the names of the objects that the latest change reached.
@@ -76,7 +78,7 @@ def _start_afresh(*_: Any) -> None:
 
 @handles("save_post")
 def _note_save(*_: Any) -> None:
-    now.changes_when_saved = now.changes
+    now.changes_when_saved, now.is_copy = now.changes, False
 
 
 @handles("depsgraph_update_post")
@@ -118,7 +120,21 @@ def _repair_cursors(*_: Any) -> None:
 
 def has_unsaved_work() -> bool:
     # Under -b Blender's own flag is never cleared.
-    return now.changes != now.changes_when_saved if bpy.app.background else bpy.data.is_dirty
+    return now.changes != now.changes_when_saved if bpy.app.background else bpy.data.is_dirty or now.is_copy
+
+
+def note_copy_opened() -> None:
+    """Blender takes what it opens for saved, once this tick ends. Only a step after that makes Quit ask."""
+
+    def mark_unsaved() -> None:
+        if now.is_copy and not bpy.data.is_dirty:
+            with unnoticed():
+                editing.push_undo_step("Patchbay: Open a copy")
+
+    claim_changes()
+    now.artist_worked, now.is_copy = False, True
+    now.changes += 1
+    bpy.app.timers.register(mark_unsaved)
 
 
 def is_on() -> bool:

@@ -12,7 +12,7 @@ import bpy
 
 from ..errors import Refusal
 from . import compat, history, paint
-from .context import data_collections, handling, in_window
+from .context import all_data, data_collections, handling, in_window
 
 INTERFACE = {"window_managers", "screens", "workspaces"}
 FROM_FILES = ("images", "sounds", "fonts", "movieclips", "volumes", "cache_files")
@@ -106,7 +106,14 @@ def opening(operator: Callable[[], object]) -> str:
 
 def write_all(path: pathlib.Path, remap: str) -> None:
     with in_window():
-        write(path, {data for members in local_content().values() for data in members}, remap)
+        write(path, {data for members in local_content().values() for data in members} | _unused_links(), remap)
+
+
+def _unused_links() -> set[Any]:
+    """Save Copy keeps what was linked on purpose by itself."""
+    if compat.SAVE_COPY_IS_SAFER or not bpy.data.libraries:
+        return set()
+    return {data for data in all_data() if data.library and not data.is_library_indirect}
 
 
 def save(path: pathlib.Path, stands_alone: bool = False) -> dict[str, Any]:
@@ -119,7 +126,7 @@ def save(path: pathlib.Path, stands_alone: bool = False) -> dict[str, Any]:
     light = len(every) <= MAX_APPENDED and not _has_links()
     # Appending takes relative paths to start at the snapshot, and opening takes them to start at the document.
     rebased = light or stands_alone
-    write(path, every, "RELATIVE" if rebased else "NONE")
+    write(path, every | _unused_links(), "RELATIVE" if rebased else "NONE")
     facts: dict[str, Any] = {
         "document": bpy.data.filepath,
         "scene": bpy.context.scene.name,

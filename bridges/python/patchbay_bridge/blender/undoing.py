@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
+import bpy
+
 from ..batch import STEP_PREFIX
 from ..errors import Refusal
 from ..request import SAFE, Request
 from . import history, paint
 from .context import in_window
 from .document import blend_file
-from .editing import in_object_mode, push_undo_step, refuse_if_engaged
+from .editing import in_object_mode, refuse_if_engaged
 from .registry import methods
-from .snapshots import Snapshot
+from .snapshots import Snapshot, show
 
 KEPT = 'The artist\'s work since went too. The checkpoint "before undo" has the scene as it just was.'
 
@@ -48,7 +50,11 @@ def _undo_in_blender(request: Request, step: history.Step) -> list[str]:
     request.confirm_undoing(step.label, step.caller, step.client)
     with in_window(), in_object_mode():
         # Work that changes no geometry, such as typing in a text, shows only as a step in the way.
+        shown = bpy.context.scene.name, bpy.context.view_layer.name
         if not history.now.artist_worked and history.undo_latest(most_steps=1):
+            # Past an undone restore, Blender now and then ends up in another scene.
+            if not step.replaced and bpy.context.scene.name != shown[0] and shown[0] in bpy.data.scenes:
+                show(bpy.data.scenes[shown[0]], shown[1])
             return []
         _confirm_artists_work(request, step)
         blend_file.protect_from_undo(request)
@@ -65,6 +71,4 @@ def _open_replaced(request: Request, step: history.Step, replaced: Snapshot) -> 
         blend_file.protect_from_undo(request)
     request.confirm_undoing(step.label, step.caller, step.client)
     warnings = blend_file.put_in_place(replaced)
-    with in_window(), in_object_mode():
-        push_undo_step(f"Undo {step.label}")  # It marks the file as unsaved.
     return [KEPT, *warnings] if artist_worked else warnings
