@@ -32,9 +32,8 @@ type Copied struct {
 	Part string `json:"part,omitempty"`
 	// Seconds is how long writing it held the host.
 	Seconds float64 `json:"seconds"`
-	// ArtistsWork is set if it holds work of theirs that no earlier copy does, and Saved if its file held everything.
+	// ArtistsWork is set if it holds work of theirs that no earlier copy does.
 	ArtistsWork bool `json:"artists_work,omitempty"`
-	Saved       bool `json:"saved,omitempty"`
 	// AfterStep is set if the document was exactly as that step had left it.
 	AfterStep string `json:"after_step,omitempty"`
 }

@@ -43,10 +43,9 @@ type Copy struct {
 	Path    string `json:"path,omitempty"`
 	Opening string `json:"opening,omitempty"`
 	Bytes   int64  `json:"bytes"`
-	// AfterStep, ArtistsWork and Saved are as in bridges.Copied.
+	// AfterStep and ArtistsWork are as in bridges.Copied.
 	AfterStep   string `json:"after_step,omitempty"`
 	ArtistsWork bool   `json:"artists_work,omitempty"`
-	Saved       bool   `json:"saved,omitempty"`
 	// Repeats is set if it is only an earlier copy again, restored and untouched.
 	Repeats bool `json:"repeats,omitempty"`
 
@@ -165,7 +164,7 @@ func (s *Store) finish(instance bridges.Greeting, taken Copy, copied bridges.Cop
 	if d == nil {
 		return Copy{}, errors.New("the document's history was deleted meanwhile")
 	}
-	taken.Part, taken.AfterStep, taken.ArtistsWork, taken.Saved = copied.Part, copied.AfterStep, copied.ArtistsWork, copied.Saved
+	taken.Part, taken.AfterStep, taken.ArtistsWork = copied.Part, copied.AfterStep, copied.ArtistsWork
 	taken.Repeats = d.latest.Restored != "" && d.latest.ID == copied.AfterStep
 	if taken.Part == "" {
 		d.pace = pace{cost: time.Duration(copied.Seconds * float64(time.Second)), ended: time.Now()}

@@ -49,7 +49,7 @@ func (s *Store) crashOf(mark os.DirEntry) []Crash {
 				continue
 			}
 			file, err := os.Stat(d.Openings[index].Path)
-			if !each.Saved && (err != nil || file.ModTime().Before(each.Time)) {
+			if err != nil || file.ModTime().Before(each.Time) {
 				return []Crash{{s.describe(d), each}}
 			}
 			break

@@ -33,22 +33,25 @@ func (s *Store) paceOf(instance bridges.Greeting) pace {
 	return pace{}
 }
 
+func (p pace) isQuick(file string) bool {
+	if p.ended.IsZero() {
+		info, err := os.Stat(file)
+		return err != nil || info.Size() < smallFile
+	}
+	return p.cost <= quickCopy
+}
+
 // CopiesUnnoticed reports whether a copy that nothing requires would go unnoticed now.
 func (s *Store) CopiesUnnoticed(instance bridges.Greeting) bool {
 	last := s.paceOf(instance)
-	if last.ended.IsZero() {
-		file, err := os.Stat(instance.Document)
-		return err != nil || file.Size() < smallFile
-	}
-	return last.cost <= quickCopy && last.isRested()
+	return last.isQuick(instance.Document) && last.isRested()
 }
 
 func (s *Store) isDue(instance bridges.Greeting, reason bridges.CopyReason) bool {
-	switch reason {
+	switch last := s.paceOf(instance); reason {
 	case bridges.SavedWork:
-		return s.CopiesUnnoticed(instance)
+		return last.isQuick(instance.Document)
 	case bridges.UnsavedWork:
-		last := s.paceOf(instance)
 		return last.cost <= quickCopy || last.isRested()
 	}
 	return true

@@ -109,7 +109,7 @@ class Document:
     def copy_to(self, folder: str) -> dict[str, Any]:
         """Write a copy, and return what the hub keeps with it. It is bridges.Copied in Go."""
         started, is_new = time.monotonic(), self.artist_changes() != self._at_copy
-        copied = {"after_step": self._untouched_step(), "artists_work": is_new, "saved": self.is_saved()}
+        copied = {"after_step": self._untouched_step(), "artists_work": is_new}
         facts = self.write_copy(folder)
         self._at_copy, self._stepped_since_copy = self.artist_changes(), False
         return {**copied, "facts": facts, "seconds": time.monotonic() - started}

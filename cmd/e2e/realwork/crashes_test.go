@@ -80,6 +80,9 @@ func TestAKillLosesNoWorkThatACopyWasDueFor(t *testing.T) {
 // workByHand adds an object between calls, and returns once it is there.
 func (d session) workByHand(number int) {
 	name := fmt.Sprint("Work ", number)
-	d.Run(fmt.Sprintf(`bpy.app.timers.register(lambda: bpy.context.scene.collection.objects.link(bpy.data.objects.new(%q, None)))`, name))
+	d.Run(fmt.Sprintf(`def work():
+    bpy.context.scene.collection.objects.link(bpy.data.objects.new(%q, None))
+    bpy.ops.ed.undo_push(message="Add")
+bpy.app.timers.register(work)`, name))
 	rig.Eventually(d.t, "the artist's work", func() bool { return !d.Try("blender_get_object_info", args{"object_name": name}).IsError })
 }
