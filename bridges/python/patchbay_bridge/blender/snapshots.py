@@ -146,10 +146,6 @@ def save(path: pathlib.Path, stands_alone: bool = False) -> dict[str, Any]:
     return {**facts, **_what_appending_forgets(local)} if light else facts
 
 
-def _has_links() -> bool:
-    return any(not getattr(library, "is_editable", False) for library in bpy.data.libraries)
-
-
 def _what_appending_forgets(local: dict[str, list[Any]]) -> dict[str, Any]:
     origins = [
         (kind, data.name, origin.filepath, origin.id_name)
