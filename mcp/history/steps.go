@@ -6,7 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"patchbay/bridges"
 	"patchbay/bridges/atomicfile"
@@ -35,7 +39,22 @@ type Step struct {
 }
 
 // Sentence says who did what.
-func (s Step) Sentence() string { return s.Client + " " + s.Words }
+func (s Step) Sentence() string { return clientTitle(s.Client) + " " + s.Words }
+
+// clientTitle writes a name such as claude-code or gemini-cli-mcp-client as people do.
+func clientTitle(name string) string {
+	if name != strings.ToLower(name) || strings.Contains(name, " ") {
+		return name
+	}
+	words := strings.Split(strings.TrimSuffix(strings.TrimSuffix(name, "-client"), "-mcp"), "-")
+	for i, word := range words {
+		words[i] = cases.Title(language.English).String(word)
+		if word == "ai" || word == "cli" {
+			words[i] = strings.ToUpper(word)
+		}
+	}
+	return strings.Join(words, " ")
+}
 
 func (d *document) stepsFile() string { return filepath.Join(d.folder, "steps.jsonl") }
 
@@ -110,9 +129,12 @@ func (s *Store) Steps(id string) (all []Step) {
 	s.lineage(s.withID(id), func(d *document, inherits func(time.Time) bool) {
 		all = append(slices.DeleteFunc(d.steps(), func(step Step) bool { return !inherits(step.Time) }), all...)
 	})
-	undone := map[string]bool{}
-	for i, step := range slices.Backward(all) {
-		all[i].Undone, undone[step.Undid] = undone[step.ID], true
+	places := map[string]int{}
+	for i, step := range all {
+		places[step.ID] = i
+		if undone, known := places[step.Undid]; known {
+			all[undone].Undone, all[i].Words = true, "undid “"+all[undone].Words+"”"
+		}
 	}
 	return all
 }

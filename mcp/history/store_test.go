@@ -156,3 +156,13 @@ func TestDamageCostsOnlyWhatWasDamaged(t *testing.T) {
 		}
 	})
 }
+
+func TestClientsAreNamedAsPeopleWriteThem(t *testing.T) {
+	for name, want := range map[string]string{
+		"claude-code": "Claude Code", "gemini-cli-mcp-client": "Gemini CLI", "Visual Studio Code": "Visual Studio Code", "command line": "command line",
+	} {
+		if got := (Step{Client: name, Words: "moved 3 objects"}).Sentence(); got != want+" moved 3 objects" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}

@@ -141,8 +141,9 @@ class Batch:
         outcome = self.outcome
         created, changed = ([_name(each) for each in described] for described in (outcome.created, outcome.changed))
         counts = {"created_count": outcome.created_count, "changed_count": outcome.changed_count}
+        more = {**counts, "no_undo": not outcome.undoable}
         label = self.label[len(STEP_PREFIX) :]
-        self.request.document.note_step(self.request, label, created, changed, outcome.deleted, **counts)
+        self.request.document.note_step(self.request, label, created, changed, outcome.deleted, **more)
 
     def roll_back(self) -> list[str]:
         """Run every reversal, even after one fails, and return what went wrong."""

@@ -67,12 +67,18 @@ class Plugins:
             raise unknown("plug-in tool", tool, [name for _, name in self._tools])
         profile, function = self._tools[file, tool]
         request.require(profile, tool)
+        document, edits = request.document, profile != READ_ONLY
+        if edits:
+            document.protect(request, at_stake=request.confirmed)
+        before = document.artist_changes() if edits else None
         self._running = request
         try:
             with interruptible(request):
                 result = function(**arguments)
                 if inspect.iscoroutine(result):
                     result = importlib.import_module("asyncio").run(result)
+            if edits and document.artist_changes() != before:
+                document.note_step(request, tool, no_undo=True)
             return {"text": result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)}
         except Cancelled:
             raise

@@ -87,6 +87,9 @@ func findUndoing(newestFirst []Entry, opening string) {
 			return
 		default:
 			newestFirst[i].undoing = later
+			if step.NoUndo {
+				return
+			}
 			later = append([]string{step.ID}, later...)
 		}
 	}
