@@ -104,7 +104,7 @@ D = bpy.data
 	s.python(`D.objects.remove(D.objects["Child"]); box("Later"); C.scene.frame_end = 5`)
 
 	s.Call("blender_restore_checkpoint", args{"name": "blocking / v1"}).Has("Nothing was changed")
-	s.Refused("blender_restore_checkpoint", args{"name": "blocking v1", "confirm": true}, "Nearest: blocking / v1")
+	s.Refused("blender_restore_checkpoint", args{"name": "blocking v1", "confirm": true}, "valid: blocking / v1")
 	s.Call("blender_restore_checkpoint", args{"name": "blocking / v1", "confirm": true})
 	s.expect(everything, before)
 	s.Call("blender_undo_last_snapshot", nil).Has(`Undid "Patchbay: Restore blocking`)
