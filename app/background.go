@@ -26,6 +26,7 @@ func (h *Hub) runInBackground(hostWork []func(context.Context)) {
 		h.run(work)
 	}
 	follow(&h.conditions, func(context.Context) bool {
+		h.Approvals.Review()
 		h.Catalogue.StopUnpermitted()
 		return false
 	})

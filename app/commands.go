@@ -27,6 +27,7 @@ func (h *Hub) answerCommands() {
 		invocation.Caller = commandLine
 		return h.Catalogue.Invoke(ctx, invocation), nil
 	})
+	h.answerPermissionCommands()
 	control.QuitCommand.Handle(h.Commands, func(context.Context, struct{}) (struct{}, error) {
 		h.Quit()
 		return struct{}{}, nil

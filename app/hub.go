@@ -136,12 +136,12 @@ func (h *Hub) startLogging() {
 func (h *Hub) openServices(store *history.Store) {
 	home, redraw := string(h.Home), h.Changes.Notify
 	h.Setup = setup.NewMonitor(h.Computer, h.Registry, h.Notices, h.Commands, h.Reconsider)
-	h.Approvals = approvals.New(redraw)
+	h.Approvals = approvals.New(approvals.Options{Grant: h.grant, OnRequest: notifyOfRequest, OnChange: redraw})
 	settler := new(historytools.Settler)
 	h.Catalogue = tools.NewCatalogue(tools.Options{
 		History: store, OnStep: func(instance string) { settler.NoteStep(h.ctx, instance) },
 		Registry: h.Registry, Hosts: h.Hosts.Tools(), Policy: h.policy, TokenCeiling: h.Tokens.Ceiling, Home: home,
-		StartupFolders: h.Setup.StartupFolders, Approve: h.Approvals.Ask, OnChange: redraw,
+		StartupFolders: h.Setup.StartupFolders, Artist: h.Approvals, OnChange: redraw,
 	})
 	settler.Catalogue = h.Catalogue
 	h.Settings.Fence = h.Catalogue.Fence
@@ -153,7 +153,7 @@ func (h *Hub) openServices(store *history.Store) {
 	h.Creative = &libraries.CreativeSync{Creative: libraries.OpenCreative(home, h.Settings), OnChange: redraw}
 	h.Providers = libraries.OpenProviders(h.ctx, home, h.Settings, h.Secrets)
 	h.ChatConfig = chat.Config{Settings: h.Settings, Secrets: h.Secrets}
-	h.Chat = chat.New(h.ctx, chat.Options{Catalogue: h.Catalogue, Model: h.ChatConfig.Model, OnChange: redraw})
+	h.Chat = chat.New(h.ctx, chat.Options{Catalogue: h.Catalogue, Approvals: h.Approvals, Model: h.ChatConfig.Model, OnChange: redraw})
 	h.onClose(h.Launcher.Wait)
 	h.onClose(h.Catalogue.Close)
 	h.onClose(h.Network.Close)
@@ -170,7 +170,7 @@ func (h *Hub) addTools() (hostWork []func(context.Context)) {
 		Assets: h.Providers.Library, Notes: h.memory, Knowledge: knowledge, Notices: h.Notices, Conditions: &h.conditions,
 	}
 	vault := &vaulttools.Tools{Vault: h.Vault.Current, Memory: h.Notes.Current, Scratch: h.Home.RunFile("")}
-	h.Gallery = &recipes.Gallery{Catalogue: h.Catalogue, Registry: h.Registry}
+	h.Gallery = &recipes.Gallery{Catalogue: h.Catalogue, Approvals: h.Approvals, Registry: h.Registry}
 	for _, host := range h.Hosts {
 		parts := host.Open(services)
 		knowledge.Add(host.ID, parts.Knowledge)

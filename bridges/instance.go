@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -77,6 +78,8 @@ type Info struct {
 	ID string `json:"id"`
 	Greeting
 	State State `json:"state"`
+	// EarlierFolders are those that the document was in before it was saved elsewhere.
+	EarlierFolders []string `json:"-"`
 }
 
 // Brief leaves out what only the hub needs.
@@ -96,6 +99,7 @@ type Instance struct {
 
 	mu        sync.Mutex
 	greeting  Greeting
+	earlier   []string
 	current   *exchange
 	lastID    uint64
 	lastAlive time.Time // When the main thread was last known to be free.
@@ -113,7 +117,7 @@ func newInstance(registry *Registry, id string, conn net.Conn, greeting Greeting
 func (i *Instance) Info() Info {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	info := Info{ID: i.id, Greeting: i.greeting, State: Ready}
+	info := Info{ID: i.id, Greeting: i.greeting, State: Ready, EarlierFolders: slices.Clone(i.earlier)}
 	switch {
 	case isClosed(i.gone):
 		info.State = Gone
@@ -123,6 +127,16 @@ func (i *Instance) Info() Info {
 		info.State = Stalled
 	}
 	return info
+}
+
+func (i *Instance) greet(greeting Greeting) {
+	before := filepath.Dir(i.greeting.Document)
+	if greeting.Opening != i.greeting.Opening {
+		i.earlier = nil
+	} else if filepath.IsAbs(before) && before != filepath.Dir(greeting.Document) && !slices.Contains(i.earlier, before) {
+		i.earlier = append(i.earlier, before)
+	}
+	i.greeting = greeting
 }
 
 var errBacklog = errors.New("the bridge has stopped reading")
@@ -205,7 +219,7 @@ func (i *Instance) read(r *bufio.Reader) error {
 				return errMalformed
 			}
 			i.mu.Lock()
-			i.greeting = greeting
+			i.greet(greeting)
 			i.mu.Unlock()
 			i.registry.options.OnGreeting(greeting)
 			i.registry.options.OnChange()

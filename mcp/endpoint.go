@@ -117,7 +117,7 @@ func definition(tool *tools.Tool) mcpgo.Tool {
 	input, _ := json.Marshal(tool.Input())
 	definition := mcpgo.NewToolWithRawSchema(tool.Name, tool.Description, input)
 	effect, online := tool.Effect, tool.Online
-	if tool.Name == tools.CallTool { // Clients approve by these hints, and it can reach any tool.
+	if tool.Name == tools.CallTool || tool.Name == tools.RequestPermission { // Clients approve by these hints, and these can reach any tool.
 		effect, online = tools.RunsCode, true
 	}
 	definition.Annotations = mcpgo.ToolAnnotation{ReadOnlyHint: new(effect == tools.Reads), OpenWorldHint: new(online)}
@@ -155,6 +155,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request, caller tool
 	caller.ID = fmt.Sprintf("%s/%.128s", caller.ID, session)
 	if r.Method == http.MethodDelete && session != "" {
 		defer e.events.Forget(caller.ID)
+		defer e.catalogue.Leave(caller.ID)
 	}
 	// Modern requests have no session, so one client's request id could cancel another's call.
 	// They cancel by closing the response instead.

@@ -29,6 +29,7 @@ func (e *Endpoint) ServeStream(conn net.Conn) {
 	}
 	caller.ID = rand.Text()
 	defer e.events.Forget(caller.ID)
+	defer e.catalogue.Leave(caller.ID)
 	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), callerKey{}, caller))
 	defer cancel()
 	s := &stream{id: caller.ID, conn: conn, notifications: make(chan mcpgo.JSONRPCNotification, 256)}

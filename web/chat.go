@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"patchbay/app/approvals"
+	"patchbay/app/chat"
 	"patchbay/app/settings"
 
 	"github.com/labstack/echo/v4"
@@ -28,10 +30,6 @@ func init() {
 				v.hub.Chat.Stop()
 				return "", nil
 			},
-			"answer": func(v *visit) (string, error) {
-				number, _ := strconv.Atoi(v.FormValue("entry"))
-				return "", v.hub.Chat.Answer(number, v.FormValue("answer") == "yes")
-			},
 		},
 		files: map[string]func(*visit) error{"picture": chatPicture},
 	})
@@ -44,6 +42,15 @@ func init() {
 			"forget": func(v *visit) (string, error) { return "The key is deleted.", v.hub.ChatConfig.ForgetKey() },
 		},
 	})
+}
+
+func chatRequests(v *visit) (own []approvals.Card) {
+	for _, request := range v.hub.Approvals.Cards() {
+		if request.Caller == chat.Caller.ID {
+			own = append(own, request)
+		}
+	}
+	return own
 }
 
 func chatPictureID(entry, image int) string { return fmt.Sprintf("%d-%d", entry, image) }

@@ -57,8 +57,8 @@ func buildRecipe(v *visit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := v.hub.Gallery.Build(v.ctx(), library, recipe.ID, v.FormValue("instance")); err != nil {
-		return "", err
+	if done, err := v.hub.Gallery.Build(v.ctx(), library, recipe.ID, v.FormValue("instance")); !done {
+		return "Not built yet. If it needs your answer, that is at the top of the page.", err
 	}
 	return "Built in the main network. Undo in " + library.Host.Title + " takes it back.", nil
 }

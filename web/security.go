@@ -1,16 +1,15 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/labstack/echo/v4"
 
+	"patchbay/app/approvals"
 	"patchbay/app/settings"
 	"patchbay/app/tokens"
+	"patchbay/bridges"
 	"patchbay/mcp/tools"
 )
 
@@ -20,9 +19,22 @@ func init() {
 		intro: "What assistants may reach, and who may connect.",
 		view:  func(v *visit) (component, error) { return securityView(v, v.hub.Settings.Get()), nil },
 		actions: map[string]action{
-			"approve": func(v *visit) (string, error) { return "Approved.", v.hub.Approvals.Answer(v.FormValue("id"), true) },
-			"deny": func(v *visit) (string, error) {
-				return "Denied. The code did not run.", v.hub.Approvals.Answer(v.FormValue("id"), false)
+			"answer": func(v *visit) (string, error) {
+				return v.hub.Approvals.Answer(v.FormValue("id"), approvals.Answer(v.FormValue("answer")))
+			},
+			"reopen": func(v *visit) (string, error) {
+				v.hub.Approvals.Forget(v.FormValue("id"))
+				return "It may ask for that again.", nil
+			},
+			"requests": func(v *visit) (string, error) {
+				return "", v.hub.Settings.Set(func(chosen *settings.Settings) { chosen.NoRequests = !v.switchedOn() })
+			},
+			"confirm": func(v *visit) (string, error) {
+				return "", v.hub.Settings.Set(func(chosen *settings.Settings) { chosen.AskBeforeConfirm = v.switchedOn() })
+			},
+			"grant": changeGrant,
+			"trust": func(v *visit) (string, error) {
+				return "Files in that folder now open with their code.", v.hub.TrustFolder(v.FormValue("trusted"))
 			},
 			"ask": func(v *visit) (string, error) { return "", v.hub.Settings.SetAskBeforePython(v.switchedOn()) },
 			"allow": func(v *visit) (string, error) {
@@ -52,6 +64,13 @@ func init() {
 	})
 }
 
+// changeGrant flips a switch or removes a folder. Adding a folder has checks, and actions, of its own.
+func changeGrant(v *visit) (string, error) {
+	grant := bridges.Grant(v.FormValue("grant"))
+	isList := grant == bridges.AllowedFolders || grant == bridges.TrustedFolders
+	return "", v.hub.Settings.SetGrant(grant, v.FormValue("granted"), v.switchedOn() && !isList)
+}
+
 func createToken(v *visit) (string, error) {
 	var ceiling tools.Profile
 	if err := ceiling.UnmarshalText([]byte(v.FormValue("ceiling"))); err != nil {
@@ -67,37 +86,4 @@ func tokenUse(token tokens.Token) string {
 		return "Made " + ago(token.Created) + ", never used"
 	}
 	return "Made " + ago(token.Created) + ", last used " + ago(token.LastUsed)
-}
-
-// argument is one value of a call, wherever it was nested.
-type argument struct{ name, text string }
-
-// argumentsOf lays a call out whole, since code can be in any argument. Texts stand as they will run, unquoted.
-func argumentsOf(name string, value any) (all []argument) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range sortedKeys(value) {
-			all = append(all, argumentsOf(strings.TrimPrefix(name+"."+key, "."), value[key])...)
-		}
-	case []any:
-		for i, item := range value {
-			all = append(all, argumentsOf(fmt.Sprintf("%s[%d]", name, i), item)...)
-		}
-	default:
-		all = append(all, argument{unmasked(name), unmasked(fmt.Sprint(value))})
-	}
-	return all
-}
-
-// unmasked spells out characters that could hide or reorder code. Python ends a line at a lone CR, so that shows as one.
-func unmasked(text string) string {
-	var shown strings.Builder
-	for _, r := range strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) {
-		if r == '\n' || r == '\t' || unicode.IsPrint(r) {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return shown.String()
 }

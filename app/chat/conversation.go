@@ -1,7 +1,7 @@
 // Package chat lets a model behind an OpenAI-compatible API use Patchbay's tools.
 //
 // Its calls take the same path as any client's, with at most the safe profile.
-// A confirm from the model is dropped: only the artist's answer confirms a step.
+// A confirm from the model counts for nothing: only the artist's answer confirms a step.
 package chat
 
 import (
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"patchbay/app/approvals"
 	"patchbay/mcp/tools"
 )
 
@@ -36,7 +37,6 @@ type State string
 
 const (
 	Running  State = "running"
-	Asking   State = "asking"
 	Done     State = "done"
 	Failed   State = "failed"
 	Declined State = "declined"
@@ -46,19 +46,18 @@ const (
 type Entry struct {
 	Number int
 	Kind   Kind
-	// Text, for a tool call, is its result or, while Asking, what it would do.
+	// Text, for a tool call, is its result.
 	Text string
 
 	Tool, Arguments, Instance string
 	State                     State
 	Images                    []tools.Image
-
-	answer chan bool
 }
 
 // Options configure a Conversation.
 type Options struct {
 	Catalogue *tools.Catalogue
+	Approvals *approvals.Queue
 	// Model is asked at each turn, so that new settings apply to the next message.
 	Model func() (Model, error)
 	// OnChange is called when the transcript changes. It must not block.
@@ -107,6 +106,7 @@ func (c *Conversation) Send(text string) error {
 	}
 	ctx, stop := context.WithCancel(c.ctx)
 	c.stop = stop
+	c.options.Approvals.Forget(Caller.ID) // The artist may now be asking for what they refused.
 	c.append(&Entry{Kind: Artist, Text: text})
 	t := &turn{Conversation: c, earlier: slices.Concat(c.turns...), said: []message{{Role: "user", Content: text}}}
 	go func() {
@@ -143,20 +143,6 @@ func (c *Conversation) Clear() error {
 	}
 	c.entries, c.turns = nil, nil
 	return nil
-}
-
-// Answer is the artist's yes or no to the entry that is Asking.
-func (c *Conversation) Answer(number int, yes bool) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, entry := range c.entries {
-		if entry.Number == number && entry.State == Asking {
-			entry.State, entry.Text = Running, ""
-			entry.answer <- yes
-			return nil
-		}
-	}
-	return errors.New("that step is no longer waiting for an answer")
 }
 
 func (c *Conversation) change(edit func()) {

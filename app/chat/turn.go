@@ -10,7 +10,8 @@ import (
 	"patchbay/mcp/tools"
 )
 
-var caller = tools.Caller{ID: "chat", Name: "Patchbay chat", Ceiling: tools.Safe, Listing: tools.Compact}
+// Caller is the chat, as the call path knows it.
+var Caller = tools.Caller{ID: "chat", Name: "Patchbay chat", Ceiling: tools.Safe, Listing: tools.Compact, Attended: true}
 
 const chatInstructions = `
 You are the assistant in Patchbay's own chat. Answer briefly, in plain text without Markdown. You cannot run Python.
@@ -61,7 +62,7 @@ func (t *turn) run(ctx context.Context) error {
 }
 
 func (t *turn) ask(ctx context.Context, model Model) (message, error) {
-	offer, entry := t.options.Catalogue.Offer(caller), &Entry{Kind: Assistant}
+	offer, entry := t.options.Catalogue.Offer(Caller), &Entry{Kind: Assistant}
 	history := slices.Concat([]message{{Role: "system", Content: offer.Instructions + chatInstructions}}, t.earlier, t.said)
 	return model.reply(ctx, history, offer.Tools, func(text string) {
 		t.change(func() {
@@ -78,26 +79,20 @@ func (t *turn) call(ctx context.Context, call toolCall) string {
 	if ctx.Err() != nil {
 		return "Not run: the artist stopped the turn."
 	}
-	invocation := tools.Invocation{Caller: caller, Tool: call.Function.Name}
+	invocation := tools.Invocation{Caller: Caller, Tool: call.Function.Name}
 	if err := json.Unmarshal([]byte(call.Function.Arguments), &invocation.Arguments); err != nil {
 		entry := &Entry{Kind: ToolCall, Tool: invocation.Tool, Arguments: call.Function.Arguments, State: Failed, Text: "Not run: the arguments must be one JSON object."}
 		t.change(func() { t.append(entry) })
 		return entry.Text
 	}
-	invocation = t.options.Catalogue.WithoutConfirm(invocation)
+	invocation = t.options.Catalogue.Unwrapped(invocation)
 	entry := entryFor(invocation)
 	t.change(func() { t.append(entry) })
 
 	state, result := Done, t.finish(ctx, invocation)
-	if result.Status == tools.AwaitsConfirm {
-		if t.artistAgrees(ctx, entry, result.Consequence) {
-			invocation.Arguments["confirm"] = true
-			result = t.finish(ctx, invocation)
-		} else {
-			state, result = Declined, tools.Text("The artist did not allow this, so nothing was changed. Do not try another way.")
-		}
-	}
-	if result.IsError {
+	if result.Denied {
+		state = Declined
+	} else if result.IsError {
 		state = Failed
 	}
 	t.change(func() { entry.State, entry.Text, entry.Images = state, result.Text, result.Images })
@@ -111,8 +106,9 @@ func entryFor(invocation tools.Invocation) *Entry {
 	shown := maps.Clone(invocation.Arguments)
 	instance, _ := shown["instance"].(string)
 	delete(shown, "instance")
+	delete(shown, "confirm")
 	arguments, _ := tools.JSON(shown)
-	return &Entry{Kind: ToolCall, Tool: invocation.Tool, Arguments: arguments.Text, Instance: instance, State: Running, answer: make(chan bool, 1)}
+	return &Entry{Kind: ToolCall, Tool: invocation.Tool, Arguments: arguments.Text, Instance: instance, State: Running}
 }
 
 // finish waits out a job, which would otherwise cost the model its steps.
@@ -124,17 +120,7 @@ func (t *turn) finish(ctx context.Context, invocation tools.Invocation) tools.Re
 			_ = catalogue.CancelJob(result.Job)
 			return tools.Result{Text: "The artist stopped this job. Part of it may have been done.", IsError: true}
 		}
-		result = catalogue.Invoke(ctx, tools.Invocation{Caller: caller, Tool: "get_job", Arguments: map[string]any{"job_id": result.Job}})
+		result = catalogue.Invoke(ctx, tools.Invocation{Caller: Caller, Tool: "get_job", Arguments: map[string]any{"job_id": result.Job}})
 	}
 	return result
-}
-
-func (t *turn) artistAgrees(ctx context.Context, entry *Entry, consequence string) bool {
-	t.change(func() { entry.State, entry.Text = Asking, consequence })
-	select {
-	case yes := <-entry.answer:
-		return yes
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"patchbay/app/approvals"
 	"patchbay/bridges"
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
@@ -51,6 +52,7 @@ type Section struct {
 // Gallery holds every host's library.
 type Gallery struct {
 	Catalogue *tools.Catalogue
+	Approvals *approvals.Queue
 	Registry  *bridges.Registry
 	Libraries []*Library
 }
@@ -93,13 +95,15 @@ func (g *Gallery) Instances(library *Library) (open []bridges.Info) {
 	return open
 }
 
-// Build makes a recipe in an instance, through the same gates as an assistant's call.
-func (g *Gallery) Build(ctx context.Context, library *Library, id, instance string) error {
+// Build makes a recipe in an instance, through the same gates as an assistant's call. It may go on as a job.
+func (g *Gallery) Build(ctx context.Context, library *Library, id, instance string) (done bool, err error) {
 	tool, arguments := library.BuildCall(id)
 	arguments["instance"] = instance
-	result := g.Catalogue.Invoke(ctx, tools.Invocation{Caller: tools.Caller{ID: "panel", Name: "Panel"}, Tool: tool, Arguments: arguments})
-	if result.IsError || result.Status == tools.AwaitsConfirm {
-		return errors.New(result.Text)
+	caller := tools.Caller{ID: "panel", Name: "Panel", Attended: true}
+	g.Approvals.Forget(caller.ID)
+	result := g.Catalogue.Invoke(ctx, tools.Invocation{Caller: caller, Tool: tool, Arguments: arguments})
+	if result.IsError {
+		return false, errors.New(result.Text)
 	}
-	return nil
+	return result.Job == "", nil
 }

@@ -46,7 +46,7 @@ type menu struct {
 }
 
 func menuOf(hub *app.Hub, lastResult string) menu {
-	status, overview, waiting := hub.Status(), hub.Setup.Overview(), len(hub.Approvals.Waiting())
+	status, overview, waiting := hub.Status(), hub.Setup.Overview(), hub.Approvals.Cards()
 	open := func(page string) click { return silently(func() error { return hub.OpenPanel(hub.Context(), page) }) }
 	l := menu{icon: icon.Idle, status: "No app is connected"}
 	if len(status.Instances) > 0 {
@@ -55,8 +55,8 @@ func menuOf(hub *app.Hub, lastResult string) menu {
 	var alert row
 	stuck := slices.IndexFunc(overview.Unbridged, func(host setup.Unbridged) bool { return !host.Starting })
 	switch {
-	case waiting > 0:
-		l.status, alert = "Python is waiting for your approval", row{label: "Review the code…", click: open("/security")}
+	case waiting != nil:
+		l.status, alert = english.Plural(len(waiting), "request", "")+" for your answer", row{label: "Review: " + waiting[0].Title + "…", click: open("/security")}
 	case len(status.Notices) > 0:
 		alert = row{label: status.Notices[0], click: open("/")}
 	case stuck >= 0:

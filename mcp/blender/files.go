@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/bridges"
 	"patchbay/mcp/tools"
 )
 
@@ -88,7 +89,7 @@ func readablePath(call *tools.Call, path string) (string, error) {
 
 type openArguments struct {
 	Path       string `json:"path"`
-	RunScripts bool   `json:"run_scripts,omitempty" doc:"Let its Python drivers and registered texts run; needs the raw-python profile"`
+	RunScripts *bool  `json:"run_scripts,omitempty" doc:"Let its Python drivers and registered texts run. Default: only from a trusted folder"`
 }
 
 type saveRequest struct {
@@ -98,6 +99,7 @@ type saveRequest struct {
 var (
 	openDocument = tools.NewMethod[openArguments, json.RawMessage](ID, "open_file")
 	saveDocument = tools.NewMethod[saveRequest, json.RawMessage](ID, "save_file")
+	findCodeTask = newTask[saveRequest, struct{ Code []bridges.Excerpt }]("find_code")
 )
 
 func openFile(ctx context.Context, call *tools.Call, arguments openArguments) (tools.Result, error) {
@@ -105,7 +107,16 @@ func openFile(ctx context.Context, call *tools.Call, arguments openArguments) (t
 	if err != nil {
 		return tools.Result{}, tools.Refuse(err)
 	}
-	return openDocument.Result(ctx, call, openArguments{path, arguments.RunScripts})
+	result, err := openDocument.Result(ctx, call, openArguments{path, arguments.RunScripts})
+	if bridges.KindOf(err) == bridges.Forbidden {
+		work, found, searchErr := findCodeTask.run(ctx, call, saveRequest{path})
+		work.end()
+		if searchErr != nil {
+			found.Code = []bridges.Excerpt{{Name: "Its code could not be read", Text: searchErr.Error()}}
+		}
+		call.Show(found.Code)
+	}
+	return result, err
 }
 
 func saveFile(ctx context.Context, call *tools.Call, arguments struct {

@@ -70,6 +70,9 @@ func (t assetTools) downloadFiles(ctx context.Context, call *tools.Call, argumen
 }) (tools.Result, error) {
 	name := regexp.MustCompile(`[^\pL\pN_-]+`).ReplaceAllString(arguments.ID+"_"+arguments.Resolution+arguments.FileFormat, "_")
 	folder, err := call.Writable(filepath.Join(arguments.Folder, name))
+	if err == nil {
+		err = call.RefuseTrusted(folder)
+	}
 	if err != nil {
 		return tools.Result{}, err
 	}

@@ -43,6 +43,16 @@ func (c *Catalogue) builtIns() Toolset {
 			}]},
 		},
 		{
+			// Invoke unwraps this one too, and runs the refused call.
+			Name: RequestPermission, Group: coreGroup, Effect: Edits,
+			Description: "Ask the artist to allow a call that was refused with an id. It waits as a job, and after a yes returns that call's result.",
+			Keywords:    "approve grant consent right access denied blocked",
+			Handler: Handler{Schema: schema.For[struct {
+				ID     string `json:"id"`
+				Reason string `json:"reason" doc:"Shown to the artist"`
+			}]},
+		},
+		{
 			Name: "read_more", Group: coreGroup, Effect: Reads, Everyday: true,
 			Description: "Read the next page of a long result, without running its tool again.",
 			Handler: Handle(func(_ context.Context, _ *Call, arguments struct {
@@ -102,7 +112,8 @@ func (c *Catalogue) findTools(_ context.Context, call *Call, arguments struct {
 			Name        string `json:"name"`
 			Description string `json:"description"`
 			InputSchema any    `json:"inputSchema"`
-		}{tool.Name, tool.Description, tool.input()})
+			OnRequest   bool   `json:"only_if_the_artist_allows,omitempty"`
+		}{tool.Name, tool.Description, tool.input(), c.Gate(tool, call.Caller()) != nil})
 		if err != nil {
 			return Result{}, err
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -22,17 +21,12 @@ type Call struct {
 	arguments  map[string]any
 	instance   *bridges.Instance
 	job        *job
-	approved   bool
 	confirmed  bool
 	byArtist   bool
 	wording    Wording
-}
-
-// Approval is a question for the artist: may this code run?
-type Approval struct {
-	Client, Tool, Instance string
-	// Arguments are all of the call's, since code can hide in any of them.
-	Arguments map[string]any
+	consent    *consent
+	// codeAllowed is set once the artist has read the code in its arguments.
+	codeAllowed bool
 }
 
 // Caller is who made the call.
@@ -107,34 +101,21 @@ func (c *Call) OnAny(ctx context.Context, id string) (*Call, error) {
 func (c *Call) exchange(ctx context.Context, method string, params, result any) ([][]byte, error) {
 	request := bridges.Request{Method: method, Params: params, Confirmed: c.confirmed, OnProgress: c.Progress, Writable: c.Writable}
 	request.Caller, request.Client = c.Caller().ID, c.Caller().Name
-	// Only the bridge knows whether a call carries code. So it is first sent as safe,
-	// and the artist is asked if the bridge then refuses.
-	profile := c.Profile()
-	mustAsk := c.policy.AskBeforePython && !c.approved && profile == RawPython
-	request.Profile = string(profile)
-	if mustAsk {
-		request.Profile = string(Safe)
-	}
+	request.Profile, request.Grants, request.Permits, request.Trusted = string(c.sentProfile()), c.grants(), c.permitKeys(), c.relyOnTrust
 	reply, err := c.send(ctx, request)
-	if mustAsk && bridges.KindOf(err) == bridges.Forbidden {
-		if err := c.askArtist(ctx); err != nil {
-			return nil, Refuse(err)
+	if len(reply.Steps) > 0 {
+		c.consent.noteChange()
+	}
+	if reported, ok := errors.AsType[*bridges.Error](err); ok && reported.Kind != bridges.Failed {
+		c.noteNeeds(reported.Needs, params)
+		if yes, denial := c.askMidway(ctx); yes {
+			return c.exchange(ctx, method, params, result)
+		} else if denial != nil {
+			return nil, denial
 		}
-		return c.exchange(ctx, method, params, result)
 	}
 	if err == nil && result != nil && reply.Body != nil {
 		err = json.Unmarshal(reply.Body, result)
 	}
 	return reply.Attachments, err
-}
-
-func (c *Call) askArtist(ctx context.Context) error {
-	approve := c.catalogue.options.Approve
-	if approve == nil {
-		return errors.New("the artist must approve code, and cannot be asked; nothing ran")
-	}
-	c.Progress(0, "Waiting for the artist to approve the code in Patchbay")
-	err := approve(ctx, Approval{Client: c.Caller().Name, Tool: c.tool.Name, Instance: c.Instance().ID, Arguments: maps.Clone(c.arguments)})
-	c.approved = err == nil
-	return err
 }

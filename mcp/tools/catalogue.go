@@ -3,13 +3,14 @@ package tools
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"patchbay/bridges"
 	"patchbay/mcp/history"
@@ -29,8 +30,8 @@ type Options struct {
 	Home string
 	// StartupFolders, if set, returns where hosts keep code that they run at launch.
 	StartupFolders func() []string
-	// Approve asks the artist about code, when the policy says to. Unset, the answer is no.
-	Approve func(ctx context.Context, question Approval) error
+	// Artist answers requests. Unset, the answer is no.
+	Artist Artist
 	// History is the store of steps and copies. The default is the one in Home.
 	History *history.Store
 	// OnStep, if set, is called when an instance's document has changed. It must not block.
@@ -51,6 +52,7 @@ type Catalogue struct {
 	activity    activityLog
 	work        work
 	crashOffers crashOffers
+	refusals    *lru.Cache[string, *request]
 
 	mu    sync.RWMutex
 	tools []*Tool
@@ -71,6 +73,7 @@ func NewCatalogue(options Options) *Catalogue {
 	}
 	c := &Catalogue{options: options, named: map[string]*Tool{}}
 	c.work.jobs = map[*job]bool{}
+	c.refusals, _ = lru.New[string, *request](keptRefusals)
 	c.index = search.New(c.documents)
 	c.Add(c.builtIns())
 	return c
@@ -193,6 +196,10 @@ func (c *Catalogue) Listed(caller Caller) []*Tool {
 	policy := c.options.Policy()
 	full := cmp.Or(caller.Listing, policy.Listing) == Full
 	return slices.DeleteFunc(c.Tools(), func(tool *Tool) bool {
+		// It takes the place in the compact list that the tools for code have under raw-python.
+		if tool.Name == RequestPermission {
+			return mayRequest(policy, caller) != nil || !full && policy.Profile != Safe
+		}
 		return !full && !tool.Everyday || c.gate(tool, policy, caller) != nil
 	})
 }

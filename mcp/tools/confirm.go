@@ -3,8 +3,8 @@ package tools
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"patchbay/bridges"
 )
@@ -46,6 +46,9 @@ func PlannedInHost(handler Handler) Handler {
 
 // runHandler takes a destructive tool that makes no plan to be destructive every time.
 func (c *Call) runHandler(ctx context.Context) (Result, error) {
+	if err := c.admitCode(ctx); err != nil {
+		return Result{}, err
+	}
 	plan := Plan{Run: func() (Result, error) { return c.tool.Handler.Run(ctx, c, c.arguments) }}
 	if c.tool.Effect == Destroys && !c.tool.Handler.planned {
 		plan.Consequence = Would("run %s, which is marked as destructive", c.tool.Name)
@@ -75,9 +78,9 @@ func (c *Call) awaitConfirm(consequence string) Result {
 	}
 }
 
-// WithoutConfirm returns the call that an invocation comes to, past any call_tool, with no confirm argument.
-// It names the instance if there is only one, so that a confirmed repeat reaches the same document.
-func (c *Catalogue) WithoutConfirm(invocation Invocation) Invocation {
+// Unwrapped returns the call that an invocation comes to, past any call_tool.
+// It names the instance if there is only one, so that the call cannot reach another document later.
+func (c *Catalogue) Unwrapped(invocation Invocation) Invocation {
 	tool, err := c.Tool(invocation.Tool)
 	if err != nil {
 		return invocation
@@ -89,20 +92,13 @@ func (c *Catalogue) WithoutConfirm(invocation Invocation) Invocation {
 		}
 		invocation.Tool, _ = checked["name"].(string)
 		invocation.Arguments, _ = checked["arguments"].(map[string]any)
-		return c.WithoutConfirm(invocation)
+		return c.Unwrapped(invocation)
 	}
-	arguments := map[string]any{}
-	for name, value := range invocation.Arguments {
-		if !strings.EqualFold(name, "confirm") {
-			arguments[name] = value
-		}
+	open := slices.DeleteFunc(c.options.Registry.Infos(), func(info bridges.Info) bool { return info.Host != tool.Host() })
+	if named, _ := invocation.Arguments["instance"].(string); named == "" && tool.NeedsInstance() && len(open) == 1 {
+		arguments := map[string]any{}
+		maps.Copy(arguments, invocation.Arguments)
+		arguments["instance"], invocation.Arguments = open[0].ID, arguments
 	}
-	if named, _ := arguments["instance"].(string); named == "" && tool.NeedsInstance() {
-		open := slices.DeleteFunc(c.options.Registry.Infos(), func(info bridges.Info) bool { return info.Host != tool.Host() })
-		if len(open) == 1 {
-			arguments["instance"] = open[0].ID
-		}
-	}
-	invocation.Arguments = arguments
 	return invocation
 }

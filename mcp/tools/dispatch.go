@@ -21,19 +21,31 @@ type Invocation struct {
 	OnProgress func(fraction float64, message string) `json:"-"`
 	// Unpaged returns a long result in one piece, for a caller that is a program.
 	Unpaged bool `json:"-"`
+
+	request *request
 }
 
-// Invoke is the one call path: policy, gate, validate, instance, confirm, run, activity log.
+// Invoke is the one call path: policy, gate, validate, instance, confirm or ask, run, activity log.
 // Work that outlasts Options.JobAfter goes on as a job.
 func (c *Catalogue) Invoke(ctx context.Context, invocation Invocation) Result {
-	call := &Call{catalogue: c, invocation: invocation, started: time.Now()}
+	call := &Call{catalogue: c, invocation: invocation, started: time.Now(), consent: newConsent(invocation.request)}
 	if err := call.admit(); err != nil {
+		if needs := call.consent.takeUnmet(); needs != nil {
+			err = call.offer(err, needs)
+		}
 		return call.finish(refusal(err))
 	}
 	if call.tool.Name == CallTool {
 		invocation.Tool, _ = call.arguments["name"].(string)
 		invocation.Arguments, _ = call.arguments["arguments"].(map[string]any)
 		return c.Invoke(ctx, invocation)
+	}
+	if call.tool.Name == RequestPermission {
+		refused, err := call.claim()
+		if err != nil {
+			return call.finish(refusal(err))
+		}
+		return c.Invoke(ctx, refused)
 	}
 
 	call.start(ctx, "")
@@ -70,7 +82,7 @@ func (c *Call) start(ctx context.Context, jobID string) {
 
 // newCall is a call that no client made by a tool's name.
 func (c *Catalogue) newCall(caller Caller, tool *Tool) *Call {
-	call := &Call{catalogue: c, invocation: Invocation{Caller: caller, Tool: tool.Name}, started: time.Now(), tool: tool, policy: c.Policy()}
+	call := &Call{catalogue: c, invocation: Invocation{Caller: caller, Tool: tool.Name}, started: time.Now(), tool: tool, policy: c.Policy(), consent: newConsent(nil)}
 	call.job = &job{call: call}
 	return call
 }
@@ -98,8 +110,8 @@ func (c *Call) admit() (err error) {
 		c.policy = c.catalogue.Policy()
 	}
 	// A gate comes before bad arguments, so that no call is wasted on mending those.
-	if err := c.catalogue.gate(c.tool, c.policy, c.invocation.Caller); err != nil {
-		return err
+	if err := c.catalogue.gate(c.tool, c.gatedBy(c.policy, c.tool), c.Caller()); err != nil {
+		return c.gateRefusal(err)
 	}
 	c.arguments, err = c.tool.input().Check(c.invocation.Arguments)
 	if err != nil {
@@ -119,7 +131,7 @@ func (c *Call) run(ctx context.Context) (result Result) {
 	if err := c.findInstance(ctx); err != nil {
 		return refusal(err)
 	}
-	result, err := c.runHandler(ctx)
+	result, err := c.runAsking(ctx)
 	reported, _ := errors.AsType[*bridges.Error](err)
 	switch {
 	case bridges.KindOf(err) == bridges.Unconfirmed:
@@ -127,7 +139,9 @@ func (c *Call) run(ctx context.Context) (result Result) {
 	case errors.Is(err, context.Canceled):
 		return failure(errors.New("cancelled"))
 	case bridges.ChangedNothing(err):
-		return refusal(err)
+		result = refusal(err)
+		result.Denied = errors.Is(err, ErrDenied)
+		return result
 	case err != nil:
 		return failure(err)
 	case result.IsError:

@@ -59,6 +59,9 @@ var inCell = strings.NewReplacer("|", `\|`, "\n", " ", "<", "&lt;")
 
 func traits(tool *Tool) string {
 	traits := []string{string(tool.Effect.profile())}
+	if tool.Grant != "" {
+		traits[0] += " or " + string(tool.Grant)
+	}
 	for trait, applies := range map[string]bool{"everyday": tool.Everyday, "confirm": tool.Effect == Destroys, "online": tool.Online} {
 		if applies {
 			traits = append(traits, trait)

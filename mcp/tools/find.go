@@ -32,7 +32,7 @@ func (c *Catalogue) documents() []search.Document {
 	return documents
 }
 
-// find returns the usable tools that best match plain words. An exact name comes first.
+// find returns the tools, usable or on request, that best match plain words. An exact name comes first.
 func (c *Catalogue) find(query string, limit int, caller Caller) ([]*Tool, error) {
 	query = strings.TrimSpace(query)
 	if query == "" {
@@ -59,7 +59,7 @@ func (c *Catalogue) find(query string, limit int, caller Caller) ([]*Tool, error
 	}
 	slices.SortStableFunc(ranked, func(a, b *Tool) int { return cmp.Compare(places[a], places[b]) })
 	for _, tool := range ranked {
-		if len(found) < limit && c.gate(tool, policy, caller) == nil {
+		if len(found) < limit && c.gate(tool, onRequest(tool, policy, caller), caller) == nil {
 			found = append(found, tool)
 		}
 	}

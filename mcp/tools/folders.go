@@ -41,12 +41,19 @@ func (c *Call) Writable(path string) (string, error) {
 		return "", err
 	}
 	// A scene saved in the home folder must not open up the dot-files and settings beside it.
-	if rest := inside(resolved, roots[0]); rest != "" && !holdsSettings(rest) {
-		return resolved, nil
+	for _, folder := range append(c.Instance().EarlierFolders, roots[0]) {
+		if rest := inside(resolved, folder); rest != "" && !holdsSettings(rest) {
+			return resolved, nil
+		}
 	}
 	now := c.catalogue.Policy()
 	if !now.allowsPath(resolved) {
-		return "", fmt.Errorf("%s is outside the folders that tools may use: %s (hidden and settings folders excepted). The artist can allow more on the Security page of Patchbay's panel",
+		if !isPrivate(resolved) && c.permitsPath(resolved) {
+			return resolved, nil
+		} else if !isPrivate(resolved) {
+			c.lackFolder(resolved)
+		}
+		return "", fmt.Errorf("%s is outside the folders that tools may use: %s (hidden and settings folders excepted). The artist can add to allowed_folders",
 			resolved, strings.Join(append(roots, now.AllowedFolders...), ", "))
 	}
 	c.RelyOn("folder "+filepath.Dir(resolved), func(now Policy) error {

@@ -33,14 +33,14 @@ func (c *Call) RelyOn(key string, lapsed func(Policy) error) {
 
 // relyOnTool is for a tool that runs as a part of the call.
 func (c *Call) relyOnTool(tool *Tool) {
-	c.RelyOn("tool "+tool.Name, func(now Policy) error { return c.catalogue.permit(tool, now, c.Caller()) })
+	c.RelyOn("tool "+tool.Name, func(now Policy) error { return c.catalogue.permit(tool, c.gatedBy(now, tool), c.Caller()) })
 }
 
 // lapsed says why the job would not be admitted now. Nil means that it would.
 func (j *job) lapsed() error {
 	call := j.call
 	now := call.catalogue.Policy()
-	if err := call.catalogue.permit(call.tool, now, call.Caller()); err != nil {
+	if err := call.catalogue.permit(call.tool, call.gatedBy(now, call.tool), call.Caller()); err != nil {
 		return err
 	}
 	j.grounds.mu.Lock()

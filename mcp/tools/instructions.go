@@ -14,7 +14,7 @@ const workflow = `Patchbay works inside the artist's open %s. Their unsaved work
 - Put related edits in one call: it is one undo step, all or nothing. Then check with a picture.
 - Deleting, overwriting, rendering and spending only describe themselves until you pass confirm: true. Pass it only for what the artist asked.
 - A job_id means the work goes on: use get_job, and do not repeat the call. After an unknown outcome, inspect first.
-- Errors name the fix. Report them; do not retry blindly. Only the artist can change the profile.`
+- Errors name the fix. Report them; do not retry blindly. If one has an id, request_permission asks the artist.`
 
 // Instructions are what a model is told when it connects.
 func (c *Catalogue) Instructions() string {

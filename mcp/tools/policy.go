@@ -100,19 +100,26 @@ type Caller struct {
 	Ceiling Profile `json:"ceiling,omitempty"`
 	// Token is the hash of the token that it came with, if any.
 	Token string `json:"-"`
+	// Attended callers have the artist at hand, who confirms for them and is asked at once for a folder or a device.
+	Attended bool `json:"-"`
 	// Listing overrides the setting.
 	Listing Listing `json:"listing,omitempty"`
 }
 
 func profileGate(tool *Tool, policy Policy, caller Caller) error {
-	needed := tool.Effect.profile()
+	needed, right := tool.Effect.profile(), "the "+string(tool.Effect.profile())+" profile"
+	if slices.Contains(policy.Grants, tool.Grant) {
+		needed, right = Safe, "the safe profile"
+	} else if tool.Grant != "" {
+		right = tool.right()
+	}
 	switch {
 	case !policy.Profile.Allows(needed):
-		return fmt.Errorf("%s needs the %s profile, and Patchbay is set to %s. Only the artist can change that: in Patchbay's tray menu or panel, or with `patchbay profile %[2]s`",
-			tool.Name, needed, policy.Profile)
+		return fmt.Errorf("%s needs %s, and Patchbay is set to %s. Only the artist can change that: in Patchbay's tray menu or panel, or with `patchbay profile %s`",
+			tool.Name, right, policy.Profile, needed)
 	case !policy.Profile.LimitedTo(caller.Ceiling).Allows(needed):
-		return fmt.Errorf("%s needs the %s profile, and this client's token or --profile option limits it to %s. Only the artist can change that",
-			tool.Name, needed, caller.Ceiling)
+		return fmt.Errorf("%s needs %s, and this client's token or --profile option limits it to %s. Only the artist can change that",
+			tool.Name, right, caller.Ceiling)
 	}
 	return nil
 }

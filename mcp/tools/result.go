@@ -38,6 +38,8 @@ type Result struct {
 	Consequence string `json:"consequence,omitempty"`
 	// Notice is news for the model that is not about this call.
 	Notice string `json:"notice,omitempty"`
+	// Denied is set if the artist said no.
+	Denied bool `json:"-"`
 	// Job is set while the work goes on in the background.
 	Job string `json:"job,omitempty"`
 }
@@ -52,6 +54,13 @@ func JSON(value any) (Result, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	return Result{Text: strings.TrimSuffix(text.String(), "\n")}, err
+}
+
+func (r Result) err() error {
+	if r.IsError {
+		return errors.New(r.Text)
+	}
+	return nil
 }
 
 func refusal(err error) Result { return Result{Status: Refused, Text: err.Error(), IsError: true} }

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"sync"
 
 	"patchbay/bridges"
@@ -50,6 +51,8 @@ type Tool struct {
 	// Keywords are other words that people use for the job. Only find_tools sees them.
 	Keywords string
 	Effect   Effect
+	// Grant, if set, admits a tool that RunsCode under the safe profile too.
+	Grant bridges.Grant
 	// Everyday tools are in the compact list.
 	Everyday bool
 	// Online tools contact a service outside this computer.
@@ -125,6 +128,14 @@ func (t Tool) of(host *Host) *Tool {
 		return input
 	})
 	return &t
+}
+
+// right names what a tool that RunsCode needs.
+func (t *Tool) right() string {
+	if t.Grant != "" {
+		return fmt.Sprintf("the %s grant or the %s profile", t.Grant, RawPython)
+	}
+	return fmt.Sprintf("the %s profile", RawPython)
 }
 
 // Host is the id of the tool's host, or empty.

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 )
 
 // Use runs another tool as a part of this call: for the same caller, through the same gates, under the same confirm,
 // and on this call's instance if it has one of that tool's host. The arguments are any value that is a JSON object.
 func (c *Call) Use(ctx context.Context, tool string, arguments any) (Result, error) {
-	part := &Call{catalogue: c.catalogue, invocation: c.invocation, started: c.started, job: c.job, confirmed: c.confirmed}
+	part := &Call{catalogue: c.catalogue, invocation: c.invocation, started: c.started, job: c.job, confirmed: c.confirmed, consent: c.consent}
 	encoded, err := json.Marshal(arguments)
 	if err != nil {
 		return Result{}, err
@@ -29,10 +28,7 @@ func (c *Call) Use(ctx context.Context, tool string, arguments any) (Result, err
 		return Result{}, Refuse(err)
 	}
 	result, err := part.runHandler(ctx)
-	if err == nil && result.IsError {
-		err = errors.New(result.Text)
-	}
-	return result, err
+	return result, cmp.Or(err, result.err())
 }
 
 // Invoke makes a call of its own for a program that runs within this one, with a ceiling that may be lower.
@@ -52,13 +48,4 @@ func (c *Call) aimed(name string, given map[string]any) map[string]any {
 	}
 	maps.Copy(arguments, given)
 	return arguments
-}
-
-// Showing returns the same call with something more for the artist to see if they are asked
-// to approve it, such as code that comes from a file and so is in no argument.
-func (c *Call) Showing(name, content string) *Call {
-	fuller := *c
-	fuller.arguments = maps.Clone(c.arguments)
-	fuller.arguments[name] = content
-	return &fuller
 }

@@ -22,6 +22,7 @@ type Operator struct {
 	Summary string `json:"summary,omitempty"`
 	// Safe types can be made under the safe profile.
 	Safe      bool `json:"safe"`
+	Captures  bool `json:"captures"`
 	MinInputs int  `json:"min_inputs"`
 	MaxInputs int  `json:"max_inputs"`
 	// Partial means that none could be made to read, so there are no defaults, menus or input counts.
@@ -103,7 +104,10 @@ func (o Operator) Text(filter string) string {
 			"through td_get_node_parameters and td_get_parameter_menu. " + o.Summary}
 	}
 	if !o.Safe {
-		lines = append(lines, "Making one needs the raw-python profile.")
+		lines = append(lines, "Making one needs the raw-python profile, or the artist's answer to a request.")
+	}
+	if o.Captures {
+		lines = append(lines, "Making one needs the capture_devices grant, or the artist's answer to a request.")
 	}
 	matching := slices.DeleteFunc(slices.Clone(o.Parameters), func(p Parameter) bool {
 		return !strings.Contains(strings.ToLower(p.Name+" "+p.Label+" "+p.Help), strings.ToLower(filter))

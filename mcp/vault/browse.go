@@ -274,6 +274,9 @@ func (t *Tools) merge(ctx context.Context, call *tools.Call, arguments struct {
 	if err != nil {
 		return tools.Plan{}, err
 	}
+	if err := refuseTrusted(call, chosen); err != nil {
+		return tools.Plan{}, err
+	}
 	folder, err := call.Writable(arguments.Folder)
 	if err != nil {
 		return tools.Plan{}, err
@@ -300,4 +303,9 @@ func (t *Tools) merge(ctx context.Context, call *tools.Call, arguments struct {
 			return tools.JSON(merged)
 		},
 	}, nil
+}
+
+// refuseTrusted is for tools that add components to a vault.
+func refuseTrusted(call *tools.Call, chosen *vault.Vault) error {
+	return call.RefuseTrusted(filepath.Join(chosen.Folder, attachments))
 }

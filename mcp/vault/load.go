@@ -102,7 +102,7 @@ func (n Note) Plan(ctx context.Context, call *tools.Call, at LoadArguments) (too
 	if err != nil {
 		return tools.Plan{}, err
 	}
-	aimed, err := call.Showing(n.Name, n.Text).On(ctx, host.ID, at.Instance)
+	aimed, err := call.On(ctx, host.ID, at.Instance)
 	if err != nil {
 		return tools.Plan{}, err
 	}

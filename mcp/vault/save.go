@@ -130,6 +130,11 @@ func (t *Tools) save(ctx context.Context, call *tools.Call, arguments saveArgume
 		return tools.Result{}, fmt.Errorf("that is too much for one note (%d MiB); save a part of it, or save it as a component", memory.MaxNoteBytes>>20)
 	}
 	d.Tags, _ = vault.CleanTags(append(tags, t.tagsFor(vault.Parse(title+".md", d.text()))...))
+	if d.Component != nil {
+		if err := refuseTrusted(call, chosen); err != nil {
+			return tools.Result{}, err
+		}
+	}
 	if err := d.attach(chosen, title, pictures); err != nil {
 		return tools.Result{}, err
 	}

@@ -56,7 +56,7 @@ function listen() {
   stream = new EventSource(location.pathname + location.search);
   stream.onmessage = (event) => {
     byId("offline").hidden = true;
-    morph(byId("frame"), parse(JSON.parse(event.data)).getElementById("frame"));
+    steadily(() => morph(byId("frame"), parse(JSON.parse(event.data)).getElementById("frame")));
   };
   stream.onerror = () => (byId("offline").hidden = false);
 }
@@ -79,7 +79,7 @@ async function post(action, body) {
     scrollTo(0, 0);
   }
   const failed = page.querySelector("#outcome .failed");
-  morph(byId("frame"), page.getElementById("frame"));
+  steadily(() => morph(byId("frame"), page.getElementById("frame")));
   byId("outcome").replaceChildren(...page.getElementById("outcome").childNodes);
   raiseDialog();
   listen();

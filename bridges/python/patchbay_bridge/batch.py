@@ -8,7 +8,7 @@ import inspect
 from typing import Any, Callable, ContextManager, Generic, Iterator, Sequence, TypeVar
 
 from .bridge import Function, Methods
-from .errors import Cancelled, Failure, Refusal, Unconfirmed, unknown
+from .errors import Cancelled, Failure, Forbidden, Refusal, Unconfirmed, unknown
 from .request import SAFE, Request
 
 MAX_OPERATIONS = 100_000
@@ -102,6 +102,9 @@ class Batch:
         warning = self.request.document.protect(self.request, at_stake)
         if warning:
             self.outcome.problems.append({"severity": "warning", "message": warning})
+
+    def foresee(self, steps: Sequence[dict[str, Any]]) -> None:
+        """After a step has lacked a right, tell the request what other steps will need."""
 
     def begin(self) -> None:
         """Open the undo step, or refuse to edit now."""
@@ -212,8 +215,12 @@ class Operations(Generic[HostBatch]):
         with batch.applying():
             for number, step in enumerate(steps, 1):
                 batch.position = f"Step {number} of {len(steps)}: " if len(steps) > 1 else ""
-                with batch.stepping(step):
-                    self.apply(batch, step)
+                try:
+                    with batch.stepping(step):
+                        self.apply(batch, step)
+                except Forbidden:
+                    batch.foresee(steps)
+                    raise
         return batch.outcome.as_json()
 
     def apply(self, batch: HostBatch, step: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from .errors import Cancelled, Failure, Refusal, unknown
 from .link import Link
 from .plugins import Plugins
 from .request import READ_ONLY, SAFE, Request
+from .trust import own_code
 from .watching import Events
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -50,8 +51,10 @@ class Methods:
         if request.method not in self.declared:
             raise unknown("method", request.method, self.declared)
         profile, function = self.declared[request.method]
-        request.require(profile, request.method)
         request.document = self.document
+        request.require(profile, request.method)
+        if request.may_add_code and (profile != READ_ONLY or request.method == "call_plugin"):
+            own_code.note(request)
         return function(request, **request.params)
 
 
@@ -190,7 +193,7 @@ class Bridge:
         try:
             request.reply(self._methods.call(request))
         except Refusal as refusal:
-            request.send("reply", error=str(refusal), error_kind=refusal.kind)
+            request.send("reply", error=str(refusal), error_kind=refusal.kind, needs=request.needs)
         except Cancelled:
             request.send("reply", error="Cancelled while it ran.", error_kind=Failure.kind)
         except BaseException:  # SystemExit too: it would close the host.

@@ -9,6 +9,7 @@ from typing import Any, Callable, Sequence
 
 from .errors import Refusal
 from .request import Request
+from .trust import own_code
 
 # Why a copy is wanted. They are bridges.CopyReason in Go.
 SAVED_WORK, UNSAVED_WORK, AT_STAKE, UNDOES_ARTIST = "saved_work", "unsaved_work", "at_stake", "undoes_artist"
@@ -110,7 +111,7 @@ class Document:
         """Write a copy, and return what the hub keeps with it. It is bridges.Copied in Go."""
         started, is_new = time.monotonic(), self.artist_changes() != self._at_copy
         copied = {"after_step": self._untouched_step(), "artists_work": is_new}
-        facts = self.write_copy(folder)
+        facts = {**self.write_copy(folder), "added_code": own_code.may_have_grown()}
         self._at_copy, self._stepped_since_copy = self.artist_changes(), False
         return {**copied, "facts": facts, "seconds": time.monotonic() - started}
 
@@ -153,6 +154,8 @@ class Document:
         return None if if_left_alone and not self.is_left_alone() else self.copy_to(folder)
 
     def restore_copy(self, request: Request, folder: str, facts: dict[str, Any], label: str) -> dict[str, Any]:
+        if facts.get("added_code"):
+            own_code.note(request)
         return self.load_copy(request, folder, facts, label)
 
     def recover_copy(self, request: Request, folder: str, facts: dict[str, Any], path: str) -> list[str]:

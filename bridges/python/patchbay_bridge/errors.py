@@ -16,7 +16,7 @@ class Refusal(Exception):
 
 
 class Forbidden(Refusal):
-    """The caller's profile is too low. Raise it only before any change: the hub may ask the artist and retry."""
+    """The request lacks a right. Raise it only before any change: the hub may ask the artist and retry."""
 
     kind = "forbidden"
 

@@ -159,7 +159,8 @@ func TestListingFollowsSettings(t *testing.T) {
 	if listed := compact.Tools(); !slices.Contains(listed, "blender_get_scene_info") || slices.Contains(listed, "blender_execute_code") {
 		t.Fatalf("with no host open, the list is %v", listed)
 	}
-	if found := compact.Call("find_tools", `{"query": "blender_execute_code"}`).Text; strings.Contains(found, `"name":"blender_execute_code"`) {
+	compact.Call("find_tools", `{"query": "blender_execute_code", "limit": 1}`).Has(`"name":"blender_execute_code"`, "only_if_the_artist_allows")
+	if found := r.Client("--profile", "safe").Call("find_tools", `{"query": "blender_execute_code"}`).Text; strings.Contains(found, `"name":"blender_execute_code"`) {
 		t.Fatalf("a gated tool was found: %s", found)
 	}
 

@@ -12,11 +12,8 @@ func scripts(s session) {
 	s.plate()
 	s.call("setup_keyer", `{"source_node":"plate"}`)
 	s.call("modify_node", `{"node_name":"matte_soften","knobs":{"size":{"keys":[[1,2],[9,4]]},"label":"two\nlines"}}`)
-	s.call("save_script", `{"path":"v2/comp"}`, "Nothing was changed", "SHOT/v2/comp.nk, which is new")
-	if s.exists("v2") {
-		s.t.Fatal("it saved without confirm")
-	}
-	s.call("save_script", `{"path":"v2/comp","confirm":true}`)
+	s.call("save_script", `{"path":"v2/comp"}`, "SHOT/v2/comp.nk")
+	s.call("save_script", `{"path":"SHOT/comp.nk"}`, "Nothing was changed", "SHOT/comp.nk, overwriting")
 	s.call("save_script", `{}`, "overwriting")
 	saved := s.dump()
 	s.add("unsaved Blur", "")

@@ -104,7 +104,9 @@ func (j *journey) createAndRevokeAToken() {
 
 func (j *journey) reviewCode() {
 	j.browser.Click("Ask before running Python")
-	rig.Eventually(j, "the switch", func() bool { return j.browser.Eval(`document.querySelector("#python .switch").ariaChecked`) == "true" })
+	rig.Eventually(j, "the switch", func() bool {
+		return j.browser.Eval(`document.querySelector("[aria-label='Ask before running Python']").ariaChecked`) == "true"
+	})
 	calm, results := j.tray.icon(), make(chan rig.Result)
 	run := func(name string) {
 		code := fmt.Sprintf("import bpy  # \u202e%s\nbpy.data.objects['Cube'].name = %q", markup, name)
@@ -113,20 +115,19 @@ func (j *journey) reviewCode() {
 
 	j.browser.Click("Activity")
 	run("Denied")
-	j.tray.shows("Review the code")
+	j.tray.shows("Review: test client")
 	if j.tray.icon() == calm {
 		j.Error("the tray's icon did not change")
 	}
-	j.browser.Click("Review the code")
-	j.browser.Sees("test client wants to run code", `\u202e`+markup, `.name = "Denied"`)
+	j.browser.Sees("test client needs your answer", `\u202e`+markup, `.name = "Denied"`)
 	j.shoot("approval")
-	j.browser.Click("Deny")
+	j.browser.Click("Don't allow")
 	(<-results).Has("denied")
 	j.client.Call("blender_get_object_info", `{"object_name":"Cube"}`)
 
 	run("Approved")
 	j.browser.Sees(`.name = "Approved"`)
-	j.browser.Click("Approve and run")
+	j.browser.Click("Allow once")
 	<-results
 	j.client.Call("blender_get_object_info", `{"object_name":"Approved"}`)
 }
@@ -152,7 +153,7 @@ func (j *journey) chat() {
 		j.model.will(calls("call_tool", `{"name":"blender_delete_objects","arguments":"{\"object_names\":[\"Halo\"],\"confirm\":\"true\"}"}`), says("You said: "+answer))
 		j.browser.Type("message", "Remove it")
 		j.browser.Click("Send")
-		j.browser.Sees("Needs your answer", "This would delete")
+		j.browser.Sees("Patchbay chat needs your answer", "This would delete")
 		j.client.Call("blender_get_object_info", `{"object_name":"Halo"}`)
 		j.shoot("chat")
 		j.browser.Click(answer)

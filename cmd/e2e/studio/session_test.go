@@ -28,7 +28,7 @@ func open(t *testing.T, withReference bool, args ...string) session {
 	if withReference {
 		r.Env = append(r.Env, "PATCHBAY_TD_OPERATORS="+rig.Shared(t, "reference/data/touchdesigner-2025-operators.json"))
 	}
-	r.Run("profile", "raw-python")
+	r.Settings(`{"profile": "raw-python", "capture_devices": true}`)
 	r.Simulate("touchdesigner", args...)
 	s := session{r.Client("--profile", "safe"), r.Client("--listing", "full"), r, t}
 	s.python("project.cookRate = 1000") // Calls wait for a frame.

@@ -266,6 +266,8 @@ func motion(s session) {
 }
 
 func outside(s session) {
+	s.rig.Run("permissions", "allow", "capture_devices")
+	defer s.rig.Run("permissions", "revoke", "capture_devices")
 	s.chain()
 	s.edit(`{"op":"create","type":"lfoCHOP"}`)
 	for kind := range strings.FieldsSeq("osc midi dmx artnet keyboard gamepad mouse audio_device video_device ndi syphon_spout") {

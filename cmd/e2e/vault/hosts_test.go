@@ -116,16 +116,18 @@ func TestWithTouchDesigner(t *testing.T) {
 		d.put("Code/Expression.md", fenced("yaml", `nodes: [{name: a, type: noiseTOP, params: {tx: {expression: "open('x')"}}}]`))
 		d.put("Code/Python.md", "import os\nos.getcwd()\n")
 		d.put("Presets/Clone.md", fenced("yaml", "- {name: a, values: {externaltox: x.tox}}"))
+		d.put("Foreign.tox", "not saved by Patchbay")
+		d.put("Foreign.md", "---\ntype: component\n---\n[[Foreign.tox]]\n")
 		d.put("Setlists/Sly.md", "- [[Script]]\n")
 		before := python(d, children)
 		for _, arguments := range []string{
-			`{"note":"Colour waves"}`, `{"note":"Glow"}`, `{"note":"Script"}`, `{"note":"Expression"}`, `{"note":"Python","as":"text"}`,
+			`{"note":"Colour waves"}`, `{"note":"Foreign"}`, `{"note":"Script"}`, `{"note":"Expression"}`, `{"note":"Python","as":"text"}`,
 			`{"note":"Clone","target":"/project1/Soft_glow"}`, `{"note":"Sly"}`, `{"note":"Patchbay","as":"text","live":true}`,
 		} {
 			d.Refused("vault_load", arguments, "raw-python")
 		}
 		equal(d.t, python(d, children), before)
-		artist.For(d.t).Call("vault_load", `{"note":"Glow","name":"again"}`)
+		d.Call("vault_load", `{"note":"Glow","name":"again"}`)
 		equal(d.t, python(d, "op('/project1/again').par.Softness.eval()"), "5.0")
 	})
 	d.run("a shader keeps its uniforms", func(d *desk) {

@@ -90,6 +90,23 @@ func (b *Browser) Click(label string) {
 	})
 }
 
+// Find waits for a button whose label starts so to take clicks, and returns where it is in the window.
+func (b *Browser) Find(label string) (x, y float64) {
+	b.t.Helper()
+	b.await(label+" to point at", func() bool {
+		_, err := fmt.Sscan(b.Eval(fmt.Sprintf(`[...document.querySelectorAll("button:enabled")].filter(e => (e.ariaLabel ?? e.innerText).startsWith(%q) && !isSettling(e))
+			.slice(0, 1).map(e => (e.scrollIntoView({block: "nearest"}), e.getBoundingClientRect())).map(r => (r.x + r.width / 2) + " " + (r.y + r.height / 2))`, label)), &x, &y)
+		return err == nil
+	})
+	return x, y
+}
+
+// Press is a real click of the pointer. The second of a double click has the count 2.
+func (b *Browser) Press(x, y float64, count int) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(count)))
+}
+
 // Type presses keys in the field of that name. "\r" is Enter.
 func (b *Browser) Type(name, keys string) {
 	b.t.Helper()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"patchbay/mcp/history"
@@ -38,7 +39,7 @@ func Recover(ctx context.Context, call *tools.Call, wanted history.Copy) (Recove
 	if err != nil {
 		return Recovered{}, tools.Refuse(err)
 	}
-	path, err := newFile(call, wanted)
+	path, err := newFile(call, wanted, facts)
 	if err != nil {
 		return Recovered{}, tools.Refuse(err)
 	}
@@ -51,11 +52,18 @@ func Recover(ctx context.Context, call *tools.Call, wanted history.Copy) (Recove
 }
 
 // newFile returns a free path beside the document, where relative paths hold, or else in the output folder.
-func newFile(call *tools.Call, wanted history.Copy) (path string, err error) {
+func newFile(call *tools.Call, wanted history.Copy, facts json.RawMessage) (path string, err error) {
 	extension := cmp.Or(filepath.Ext(wanted.Path), call.Host().Extension)
 	stem, folders := "Unsaved", []string{call.OutputFolder()}
 	if wanted.Path != "" {
-		stem, folders = strings.TrimSuffix(filepath.Base(wanted.Path), extension), append([]string{filepath.Dir(wanted.Path)}, folders...)
+		stem = strings.TrimSuffix(filepath.Base(wanted.Path), extension)
+		// No tool puts an assistant's code into a trusted folder.
+		code, _ := tools.Convert[struct {
+			Added bool `json:"added_code"`
+		}](facts)
+		if beside := filepath.Dir(wanted.Path); !code.Added || !call.Trusted(beside) {
+			folders = slices.Insert(folders, 0, beside)
+		}
 	}
 	stem += wanted.Time.Format(" recovered 2006-01-02 150405")
 	_ = os.MkdirAll(call.OutputFolder(), 0o700)

@@ -10,18 +10,19 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/bridges"
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
 )
 
 func (s *Studio) shaderTools() []tools.Tool {
 	return []tools.Tool{{
-		Name: "td_create_glsl_shader", Group: group, Effect: tools.RunsCode,
+		Name: "td_create_glsl_shader", Group: group, Effect: tools.RunsCode, Grant: bridges.CustomShaders,
 		Description: "Builds a GLSL TOP from your pixel shader, with a control for each uniform, and returns its compile errors and a preview.",
 		Keywords:    "fragment custom gpu",
 		Handler:     tools.Handle(s.applyShader),
 	}, {
-		Name: "td_import_shadertoy", Group: group, Effect: tools.RunsCode,
+		Name: "td_import_shadertoy", Group: group, Effect: tools.RunsCode, Grant: bridges.CustomShaders,
 		Description: "Builds a GLSL TOP from the pasted Image code of a one-pass Shadertoy. The code stays under its author's licence.",
 		Keywords:    "mainImage port convert shader",
 		Handler:     tools.Handle(s.importShadertoy),

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from .. import trust
+from ..request import NO_GRANT, RAW_PYTHON, TRUSTED_FOLDERS, Request
 from .compat import compositor_tree
 from .context import all_data
 from .registry import handles
@@ -22,6 +24,7 @@ _opened_with_scripts: bool | None = None
 class Code(NamedTuple):
     owner: Any
     what: str
+    text: str
     remove: Callable[[], object]
 
 
@@ -34,7 +37,12 @@ def self_starting_code() -> Iterator[Code]:
     """Yield what Blender's auto-run switch governs."""
     for text in bpy.data.texts:
         if text.use_module:
-            yield Code(text, f"the registered text {text.name!r}", partial(setattr, text, "use_module", False))
+            yield Code(
+                text,
+                f"the registered text {text.name!r}",
+                text.as_string(),
+                partial(setattr, text, "use_module", False),
+            )
     for data in all_data():
         tree = getattr(data, "node_tree", None)
         for owner in (data, tree) if tree and tree.is_embedded_data else (data,):
@@ -42,21 +50,27 @@ def self_starting_code() -> Iterator[Code]:
             for curve in drivers:
                 if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
                     what = f"a Python driver on {data.name!r} ({curve.data_path})"
-                    yield Code(data, what, partial(drivers.remove, curve))
+                    yield Code(data, what, curve.driver.expression, partial(drivers.remove, curve))
 
 
 def shader_scripts() -> Iterator[Code]:
     for owner, tree in node_trees():
         for node in tree.nodes:
             if node.bl_idname == "ShaderNodeScript":
-                yield Code(owner, f"an OSL script node in {owner.name!r}", partial(tree.nodes.remove, node))
+                yield Code(
+                    owner,
+                    f"an OSL script node in {owner.name!r}",
+                    _source(node.script, node.filepath),
+                    partial(tree.nodes.remove, node),
+                )
 
 
 def camera_scripts() -> Iterator[Code]:
     """These run even where OSL shading is off."""
     for camera in bpy.data.cameras:
         if camera.type == "CUSTOM":
-            yield Code(camera, f"the OSL camera {camera.name!r}", partial(setattr, camera, "type", "PERSP"))
+            source = _source(camera.custom_shader, camera.custom_filepath)
+            yield Code(camera, f"the OSL camera {camera.name!r}", source, partial(setattr, camera, "type", "PERSP"))
 
 
 def freestyle_scripts(only_enabled: bool = False) -> Iterator[Code]:
@@ -65,7 +79,35 @@ def freestyle_scripts(only_enabled: bool = False) -> Iterator[Code]:
             settings = getattr(layer, "freestyle_settings", None)
             enabled = settings and scene.render.use_freestyle and layer.use_freestyle
             if settings and settings.mode == "SCRIPT" and (enabled or not only_enabled):
-                yield Code(scene, f"Freestyle scripts in {scene.name!r}", partial(setattr, settings, "mode", "EDITOR"))
+                source = "\n".join(_source(module.script) for module in settings.modules)
+                yield Code(
+                    scene, f"Freestyle scripts in {scene.name!r}", source, partial(setattr, settings, "mode", "EDITOR")
+                )
+
+
+def _source(text: Any, path: str = "") -> str:
+    return "\n".join(filter(None, (text and text.as_string(), path and f"(from the file {path})")))
+
+
+def excerpts(found: list[Code]) -> list[tuple[str, str]]:
+    """Return code as the artist is shown it. It can import or run any text in the file, so those come too."""
+    shown = [(code.what, code.text) for code in found]
+    known = {code.text for code in found}
+    others = [(f"the text {text.name!r}", text.as_string()) for text in bpy.data.texts] if found else []
+    return trust.within_reason(shown + [(name, text) for name, text in others if text not in known])
+
+
+def _importable_texts() -> set[str]:
+    return {text.as_string() for text in bpy.data.texts if text.name.endswith(".py")}
+
+
+def admit(request: Request, doing: str, found: list[Code]) -> None:
+    """Refuse to make use of the open file's code, unless it is from a trusted folder or the artist has read it."""
+    if not request.has_profile(RAW_PYTHON) and not trust.own_code.is_trusted(request):
+        what, shown = f"{doing} {in_words([code.what for code in found])}", excerpts(found)
+        folder = os.path.dirname(os.path.realpath(bpy.data.filepath)) if bpy.data.filepath else ""
+        grant = TRUSTED_FOLDERS if folder and not request.trusts(bpy.data.filepath) else NO_GRANT
+        request.need(grant, what, repr((doing, shown)), shown, folder if grant else "")
 
 
 def node_trees() -> Iterator[tuple[Any, Any]]:
@@ -122,3 +164,7 @@ def scripts_are_trusted() -> bool:
         for each in preferences.autoexec_paths
         if each.path
     )
+
+
+trust.own_code.document = lambda: bpy.data.filepath
+trust.own_code.find = lambda: {code.text for code in find_code()} | _importable_texts()

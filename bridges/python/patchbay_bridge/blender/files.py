@@ -9,8 +9,9 @@ from typing import Any
 
 import bpy
 
+from .. import trust
 from ..errors import Failure, Refusal
-from ..request import RAW_PYTHON, SAFE, Request
+from ..request import SAFE, TRUSTED_FOLDERS, Request
 from . import background, embedded_code, history, orphans, overwriting, paint, snapshots
 from .context import in_window
 from .describe import NAMES_REPORTED
@@ -21,11 +22,15 @@ from .worker.models import IMPORTED_FILE
 
 
 @methods.needing(SAFE)
-def open_file(request: Request, path: str, run_scripts: bool = False) -> dict[str, Any]:
-    if not request.document.is_saved():
-        request.confirm(f"discard the unsaved changes in Blender and open {path} (blender_save_file keeps them)")
+def open_file(request: Request, path: str, run_scripts: bool | None = None) -> dict[str, Any]:
+    discards = not request.document.is_saved()
+    consequence = f"discard the unsaved changes in Blender and open {path} (blender_save_file keeps them)"
+    if discards:
+        request.confirm(consequence)
     if run_scripts:
-        request.require(RAW_PYTHON, "Running a file's scripts")
+        at_stake = consequence if discards else f"close the open file, which has no unsaved changes, and open {path}"
+        trust.admit_file(request, path, f"Running the scripts of {path}", consequence=at_stake)
+    run_scripts = request.trusts(path) if run_scripts is None else run_scripts
     refuse_if_engaged()
     if not request.document.is_saved():
         paint.refuse_if_beyond_keeping()
@@ -51,13 +56,13 @@ def load(path: str, run_scripts: bool = False) -> str:
 def save_file(request: Request, path: str) -> dict[str, Any]:
     refuse_if_engaged()
     target = request.writable(path)
+    trust.own_code.check_saving(request, target)
     loss = overwriting.confirm_replacing(request, target) if os.path.exists(target) else ""
     is_document = bool(bpy.data.filepath) and os.path.realpath(bpy.data.filepath) == target
     if os.path.exists(target) and not is_document and not embedded_code.scripts_are_trusted():
         # The artist may trust the file that would be replaced.
-        code = [each.what for each in embedded_code.find_code()]
-        if code:
-            request.require(RAW_PYTHON, f"Replacing another file with one that holds {embedded_code.in_words(code)}")
+        if code := embedded_code.find_code():
+            embedded_code.admit(request, f"Replacing {target} with a file that holds", code)
     note = loss and f"The replaced file {loss}. It is kept as {overwriting.keep_copy(request, target)}."
     before, warning = overwriting.stamp_of(target), ""
     try:
@@ -73,9 +78,16 @@ def save_file(request: Request, path: str) -> dict[str, Any]:
         if overwriting.stamp_of(target) == before:
             raise Refusal(f"Blender could not save {target}: {error}".strip()) from None
         warning = str(error).strip()
+    if embedded_code.scripts_are_trusted() and any(embedded_code.self_starting_code()):
+        trust.note_saved(request, target)
     saved = {"saved": bpy.data.filepath, "bytes": os.path.getsize(target)}
     painted, unused = [image.name for image in paint.painted()], orphans.left_out_of_save()
     return _with(saved, images_with_unsaved_paint=painted, left_out_as_unused=unused, note=note, warning=warning)
+
+
+@methods.needing(SAFE)
+def start_find_code(request: Request, arguments: dict[str, Any]) -> str:
+    return background.start("find_code", arguments, on_scene=False)
 
 
 @methods.needing(SAFE)
@@ -99,9 +111,11 @@ def finish_import(request: Request, task: str, label: str) -> dict[str, Any]:
     found = background.find(task)
     facts = dict(found.worker.report["result"])
     code, wanted, link_to = facts.pop("code"), facts.pop("wanted"), facts.pop("link_to", "")
-    if code:
+    origin = facts.pop("source", "")
+    if code["found"] and not request.trusts(origin):
         advice = "" if link_to else " (strip_code: true imports without it)"
-        request.require(RAW_PYTHON, f"Importing {embedded_code.in_words(code)}{advice}")
+        what, folder = f"Importing {embedded_code.in_words(code['found'])}{advice}", os.path.dirname(origin)
+        request.need(TRUSTED_FOLDERS, what, repr((origin, code)), code["shown"], folder and os.path.realpath(folder))
     source = pathlib.Path(link_to or found.folder / IMPORTED_FILE)
     edit = SceneEdit(request, label)
     with edit.applying(), edit.owning_whatever_appears():

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ..errors import Refusal
-from ..request import RAW_PYTHON, Request
+from ..request import INSTALLED_TOOLS, RAW_PYTHON, Request
 from .outputs import check_file_name, output_path
 
 # Text is the only kind of value that can hold code or a path, so safe sets just the properties known to be labels.
@@ -80,8 +80,11 @@ def check_passage(request: Request, owner: Any, prop: Any) -> None:
         own = owner.bl_idname in BUILT_IN_TREES
     else:
         own = is_blenders_own(owner, prop)
-    if not own:
-        request.require(RAW_PYTHON, f"{prop.identifier}, which belongs to an add-on,")
+    # Its texts may be keys or code, and so may whatever its own nodes hold.
+    if not own and (prop.type == "STRING" or isinstance(owner, bpy.types.NodeTree) and prop.identifier == "nodes"):
+        request.require(RAW_PYTHON, f"{prop.identifier}, which belongs to an add-on and may hold text that it runs,")
+    elif not own:
+        request.need(INSTALLED_TOOLS, f"{prop.identifier}, which belongs to an add-on,")
 
 
 def is_blenders_own(owner: Any, prop: Any) -> bool:
@@ -111,6 +114,8 @@ def check_change(request: Request, owner: Any, prop: Any, value: Any) -> Any:
     if name in CRASHERS:
         raise Refusal(f"{name} cannot be set, since that can crash Blender.")
     if prop.type == "STRING":
+        if isinstance(owner, bpy.types.PropertyGroup) and not is_built_in(type(owner)):
+            request.require(RAW_PYTHON, f"{name}, a text that an add-on may run,")
         return _checked_text(request, kind, prop, value)
     if (kind, name) in CEILINGS and value > CEILINGS[kind, name]:
         raise Refusal(f"{name} is at most {CEILINGS[kind, name]} here, since more could freeze Blender.")

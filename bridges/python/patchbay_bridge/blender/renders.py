@@ -10,7 +10,7 @@ import bpy
 import gpu
 
 from ..errors import Refusal
-from ..request import RAW_PYTHON, READ_ONLY, SAFE, Request
+from ..request import READ_ONLY, SAFE, Request
 from . import background, embedded_code, outputs
 from .context import in_window
 from .extents import extents
@@ -56,7 +56,7 @@ def render_plan(
     if any(getattr(getattr(each, "cycles", None), "shading_system", False) for each in bpy.data.scenes):
         scripts += embedded_code.shader_scripts()
     if scripts:
-        request.require(RAW_PYTHON, f"Rendering {embedded_code.in_words([code.what for code in scripts])}")
+        embedded_code.admit(request, "Rendering", scripts)
     render = scene.render
     written = _file_outputs(request) if file_outputs and render.use_compositing else {}
     return {

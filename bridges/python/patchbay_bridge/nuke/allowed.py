@@ -4,8 +4,12 @@ from __future__ import annotations
 
 KEYLIGHT = "OFXuk.co.thefoundry.keylight.keylight_v201"
 
-# Left out on purpose, since they run or load code: BlinkScript, ParticleBlinkScript, GeoPython, Inference,
-# CatFileCreator, GeoViewScene, Precomp, LiveGroup, LiveInput, ModifyRIB and UnrealReader.
+BLINK = "BlinkScript"
+# These run or load code, so they never count as installed tools.
+CODE_CLASSES = frozenset(
+    f"""{BLINK} ParticleBlinkScript GeoPython Inference CatFileCreator GeoViewScene Precomp LiveGroup LiveInput
+    ModifyRIB UnrealReader""".split()
+)
 CLASSES = frozenset(
     f"""
     Read Write Constant CheckerBoard2 ColorBars ColorWheel CurveTool Viewer

@@ -9,17 +9,15 @@ from typing import Any
 
 import nuke
 
+from .. import trust
 from ..errors import Failure, Refusal, unknown
 from ..request import RAW_PYTHON, READ_ONLY, SAFE, Request
 from ..scripting import run_script
-from . import edition, events, safety
+from . import edition, embedded_code, events, safety
 from .describe import script_info
 from .editing import ScriptBatch, refuse_if_rendering, selecting, undo_step
 from .finding import check_name, find_group, find_node, group_name, nodes_in, script_path, selected_in
-from .reading import followed
 from .registry import methods
-from .scratch import scratch_nodes
-from .vetting import MAX_SCRIPT_BYTES, NotData, vet
 
 SCRIPT_EXTENSIONS = (".nk", ".nknc", ".nkind")
 _TOOLSET_NAME = re.compile(r"\w[\w -]{0,79}(/\w[\w -]{0,79}){0,4}")
@@ -33,25 +31,6 @@ def execute_python(request: Request, code: str) -> dict[str, Any]:
     return outcome
 
 
-@functools.lru_cache(maxsize=None)
-def _knob_types(kind: str) -> dict[str, str]:
-    with scratch_nodes(nuke.root()) as make:
-        node = nuke.root() if kind == "Root" else make(kind)
-        return {name: (followed(knob) or knob).Class() for name, knob in node.knobs().items()}
-
-
-def _require_data(request: Request, path: str) -> None:
-    if request.allows(RAW_PYTHON):
-        return
-    try:
-        if os.path.getsize(path) > MAX_SCRIPT_BYTES:
-            raise NotData(f"is over {MAX_SCRIPT_BYTES >> 20} MiB, too large to check for code")
-        with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
-            vet(file.read(), _knob_types)
-    except NotData as flaw:
-        request.require(RAW_PYTHON, f"{path} {flaw}. The artist can load it in Nuke; loading it from here")
-
-
 def _for_nuke(path: str) -> str:
     """Nuke expands TCL in the names of scripts too."""
     path = path.replace("\\", "/")
@@ -60,7 +39,7 @@ def _for_nuke(path: str) -> str:
     return path
 
 
-def _script_to_open(request: Request, path: str) -> str:
+def _script_to_open(path: str) -> str:
     path = os.path.expanduser(path.strip())
     if not os.path.isabs(path) and not script_path():
         raise Refusal(
@@ -73,18 +52,19 @@ def _script_to_open(request: Request, path: str) -> str:
         raise Refusal(f"This user may not read {path}.")
     if os.path.exists(path + ".autosave") and os.path.getmtime(path + ".autosave") > os.path.getmtime(path):
         raise Refusal(f"{path} has a newer autosave, which may hold work. The artist must open it and choose.")
-    _require_data(request, path)
     return path
 
 
 @methods.needing(SAFE)
 def open_script(request: Request, path: str) -> dict[str, Any]:
-    path = _script_to_open(request, path)
+    path = _script_to_open(path)
     current = script_path() or "untitled"
     if nuke.root().modified():
-        request.confirm(f"discard the unsaved changes in {current}, and open {path}")
+        consequence = f"discard the unsaved changes in {current}, and open {path}"
     else:
-        request.confirm(f"close {current}, which has no unsaved changes, and open {path}")
+        consequence = f"close {current}, which has no unsaved changes, and open {path}"
+    embedded_code.admit(request, path, consequence)
+    request.confirm(consequence)
     refuse_if_rendering()
     nuke.scriptClear()  # Otherwise the script opens in a second Nuke.
     problem = {}
@@ -113,7 +93,9 @@ def save_script(request: Request, path: str = "") -> dict[str, Any]:
         raise Refusal("The script has never been saved, so give a path.")
     path = _script_to_write(request, path.strip() or script_path())
     exists = os.path.exists(path)
-    request.confirm(f"save the script as {safety.describe_target(path, exists)}")
+    trust.own_code.check_saving(request, path)
+    if exists:
+        request.confirm(f"save the script as {safety.describe_target(path, exists)}")
     refuse_if_rendering()
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -122,6 +104,7 @@ def save_script(request: Request, path: str = "") -> dict[str, Any]:
         raise Failure(f"The script was not saved: {error}") from None
     finally:
         events.report_script()
+    trust.note_saved(request, path)
     return {"path": path, "exists": exists}
 
 
@@ -145,7 +128,7 @@ def load_toolset(request: Request, name: str) -> dict[str, Any]:
     toolsets = _toolsets()
     if name not in toolsets:
         raise unknown("ToolSet", name, toolsets)
-    _require_data(request, toolsets[name])
+    embedded_code.admit(request, toolsets[name])
     root, batch = nuke.root(), ScriptBatch(request, "Load ToolSet " + name)
     before = set(nodes_in(root))
     with batch.applying():
@@ -184,12 +167,16 @@ def save_toolset(request: Request, node_names: list[str], name: str) -> dict[str
     existing = _toolsets().get(name, "")
     if os.path.islink(existing):
         raise Refusal(f"{existing} is a link to another file, which saving would overwrite. Choose another name.")
+    target = os.path.expanduser(f"~/.nuke/ToolSets/{name}.nk")
+    trust.own_code.check_saving(request, target, lambda: embedded_code.code_in(nodes))
     saved = ", ".join(node_names) if len(node_names) <= 30 else f"{len(nodes)} nodes"
     request.confirm(f"save {saved} as the ToolSet {safety.describe_target(name, bool(existing))}")
     with selecting(group, nodes):
         nuke.createToolset(name, overwrite=1)
     if name not in _toolsets():
         raise Failure(f"Nuke did not save the ToolSet {name!r}. Check that ~/.nuke/ToolSets can be written.")
+    if os.path.isfile(target):  # A studio's ToolSet of that name may come first on the plug-in path.
+        trust.note_saved(request, target)
     return {"path": _toolsets().get(name, ""), "exists": bool(existing)}
 
 
@@ -203,10 +190,13 @@ def create_live_group(request: Request, node_names: list[str], name: str = "", f
         file_path = _script_to_write(request, file_path)
         if os.path.exists(file_path):
             raise Refusal(f"{file_path} exists already, and other scripts may use it. Choose another name.")
+        trust.own_code.check_saving(request, file_path, lambda: embedded_code.code_in(members))
         os.makedirs(os.path.dirname(file_path), exist_ok=True)
     with undo_step("Make LiveGroup"), selecting(group, members):
         made = nuke.collapseToLiveGroup(False)
         if name:
             made.setName(name)
         published = bool(file_path and made.publish(file_path))
+    if published:
+        trust.note_saved(request, file_path)
     return {"name": made.fullName(), "published": published, "file": file_path}

@@ -6,8 +6,8 @@ import os
 import re
 
 from ..errors import Refusal, unknown
-from ..request import RAW_PYTHON, Request
-from . import allowed
+from ..request import CUSTOM_SHADERS, INSTALLED_TOOLS, RAW_PYTHON, Request
+from . import allowed, installed
 
 MAX_TEXT = 100_000
 MAX_EXPRESSION = 2000
@@ -37,8 +37,13 @@ def class_to_create(request: Request, name: str, exact: bool = False) -> str:
     if kind not in allowed.CLASSES and not (exact and kind in allowed.OLDER_CLASSES):
         if not re.fullmatch(r"[A-Za-z_][\w.]*", kind, re.ASCII) or kind.lower() in map(str.lower, allowed.CLASSES):
             raise unknown("node class", name, allowed.CLASSES)
-        hint = unknown("built-in class without code named", name, allowed.CLASSES)
-        request.require(RAW_PYTHON, f"{hint} Making a gizmo, a plug-in or a node that runs code")
+        if kind == allowed.BLINK:
+            request.need(CUSTOM_SHADERS, "The class BlinkScript runs a kernel, so making one")
+        elif not installed.is_installed(kind):
+            hint = unknown("built-in class without code named", name, allowed.CLASSES)
+            request.require(RAW_PYTHON, f"{hint} Making a node that runs code, or one that is not installed,")
+        elif not installed.is_admitted(request, kind):
+            request.need(INSTALLED_TOOLS, f"{kind} is an installed gizmo or plug-in, so making one")
     return kind
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import nuke
 
 from ..errors import Refusal, unknown
-from ..request import RAW_PYTHON, Request
+from ..request import CUSTOM_SHADERS, RAW_PYTHON, Request
 from . import allowed, safety
 from .reading import INTERPOLATIONS, menu_entries
 
@@ -38,6 +38,10 @@ class Setter:
             self._set_channels(value)
         elif self.kind in allowed.PLAIN_DATA and self.knob.name() not in allowed.CODE_NAMES:
             self.knob.setValue(self.checked_text(value))
+        elif self.kind == "BlinkEditorKnob" and self.knob.name() == "kernelSource":
+            self.request.need(CUSTOM_SHADERS, f"{self.where} holds a kernel; setting it")
+            self.knob.setText(self._text(value))
+            self.knob.node()["recompile"].execute()
         else:
             is_code = self.kind in allowed.CODE or self.knob.name() in allowed.CODE_NAMES
             self.request.require(RAW_PYTHON, f"{self.where} {'holds code' if is_code else 'takes TCL'}; setting it")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Callable, Iterator, Mapping
+from typing import Callable, Iterator, Mapping, NamedTuple, Optional
 
 from . import allowed, safety
 
@@ -30,26 +30,50 @@ class NotData(Exception):
     """Says what in a script could run code."""
 
 
-def vet(text: str, knob_types: Callable[[str], Mapping[str, str]]) -> None:
-    """knob_types gives the type of each of a class's knobs."""
+class Flaw(NamedTuple):
+    """A part of a script that could run code: why, its first line's number, and its text."""
+
+    why: str
+    line: int
+    text: str
+
+
+# Gives the type of each of a class's knobs, or nothing for a class that may not be made.
+KnobTypes = Callable[[str], Optional[Mapping[str, str]]]
+
+
+def flaws(text: str, knob_types: KnobTypes) -> Iterator[Flaw]:
+    """Yield all that is not plain data, in order. Past a statement that is not understood, that is all the rest."""
     text = text.replace("\r\n", "\n")
     if re.search(r"[\x00-\x08\x0b-\x1f]", text):
-        raise NotData("is encrypted or not text, so it cannot be checked for code")
+        yield Flaw("is encrypted or not text, so it cannot be checked for code", 1, "" if "\0" in text else text)
+        return
+    line, counted = 1, 0
+    for why, start, end in _spans(text, knob_types):
+        line, counted = line + text.count("\n", counted, start), start
+        yield Flaw(why, line, text[start:end])
+
+
+def _spans(text: str, knob_types: KnobTypes) -> Iterator[tuple[str, int, int]]:
     at, last_class, classes_by_variable = 0, "", {"": ""}
     while at < len(text):
         start = at = _end(_INDENT, text, at)
         try:
             simple, block = _STACK_COMMAND.match(text, at), _BLOCK.match(text, at)
             if simple and _LINE_END.match(text, simple.end()):
-                classes_by_variable[simple["variable"] or ""], at = last_class, simple.end()
+                classes_by_variable[simple["variable"] or ""], at = last_class, _end(_LINE_END, text, simple.end())
             elif block:
-                at = _closing_brace(text, block.end())
+                closed = _closing_brace(text, block.end())
+                at = _end(_LINE_END, text, closed)
                 last_class = block["command"] or classes_by_variable.get(block["original"], "")
-                _vet_block(last_class, text[block.end() + 1 : at - 1], knob_types)
-            at = _end(_LINE_END, text, at)
+                body = block.end() + 1
+                for why, first, last in _block_spans(last_class, text[body : closed - 1], knob_types):
+                    yield (why, start, closed) if first is None else (why, body + first, body + last)
+            else:
+                at = _end(_LINE_END, text, at)
         except NotData as flaw:
-            line = text.count("\n", 0, start) + 1
-            raise NotData(f"{flaw} (from line {line})") from None
+            yield str(flaw), start, len(text)
+            return
 
 
 def _end(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -68,45 +92,59 @@ def _closing_brace(text: str, at: int) -> int:
     raise NotData("is cut short")
 
 
-def _knobs(body: str) -> Iterator[tuple[str, str]]:
-    at, body = 0, body.rstrip()
-    while at < len(body):
-        knob = _KNOB.match(body, at)
-        if not knob:
-            raise NotData(f"holds a knob that cannot be read: {body[at : at + 40].strip()!r}")
-        at = knob.end() if knob["value"] else _closing_brace(body, knob.end())
-        value = body[knob.start("value") : at]
-        yield knob["name"].strip('"'), value[1:-1] if value[0] in '"{' else value
-        at = _end(_LINE_END, body, at)
-
-
-def _vet_block(kind: str, body: str, knob_types: Callable[[str], Mapping[str, str]]) -> None:
-    if kind not in allowed.CLASSES | allowed.OLDER_CLASSES | _DATA_COMMANDS | {"Root"}:
-        raise NotData(f"holds a {kind or 'clone'}, which is a gizmo, a plug-in or a node that runs code")
+def _block_spans(kind: str, body: str, knob_types: KnobTypes) -> Iterator[tuple[str, int | None, int]]:
+    """A span with no start is the whole block."""
     if kind in _DATA_COMMANDS:
         if _TCL.search(body):
-            raise NotData(f"holds TCL in {kind}")
+            yield f"holds TCL in {kind}", None, 0
         return
     types = knob_types(kind)
-    for name, value in _knobs(body):
-        knob_type = types.get(name, "")
-        # This is how Nuke saves the option "script directory", and it is the same in every script.
-        if (kind, name, value) == ("Root", "project_directory", r"\[python \{nuke.script_directory()\}]"):
-            continue
-        if _TCL.search(value) and not (name == "label" and _SHOWS_KNOBS.fullmatch(value)):
-            raise NotData(f"holds TCL in a {kind}'s {name}")
-        if name == "addUserKnob":
-            declared = _PLAIN_USER_KNOB.match(value)
-            if not declared or declared["name"] in types:
-                raise NotData(f"adds a button, link or text knob to a {kind}")
-        elif knob_type in allowed.CODE | {"Link_Knob"} or name in allowed.CODE_NAMES:
-            raise NotData(f"holds code in a {kind}'s {name}")
-        elif knob_type == "Obsolete_Knob" and not re.fullmatch(r"[\w. {}-]*", value):
-            raise NotData(f"sets {name}, an obsolete knob of a {kind}")
-        elif name == "file_type" and not re.fullmatch(r"\w*", value) or value in allowed.SCRIPT_READERS:
-            raise NotData(f"has a {kind} read its file as a script")
-        elif name == "file_type" and value.isdigit():
-            raise NotData(f"picks a {kind}'s reader by number")
-        elif knob_type == "File_Knob" and kind != "Root" and name not in allowed.OUTPUT_FOLDERS:
-            if safety.media_flaw(value):
-                raise NotData(f"names {value!r:.200}, which {safety.media_flaw(value)}")
+    if types is None:
+        yield f"holds a {kind or 'clone'}, which is a gizmo, a plug-in or a node that runs code", None, 0
+        return
+    at, body = 0, body.rstrip()
+    while at < len(body):
+        start, knob = at, _KNOB.match(body, at)
+        try:
+            if not knob:
+                raise NotData(f"holds a knob that cannot be read: {body[at : at + 40].strip()!r}")
+            end = knob.end() if knob["value"] else _closing_brace(body, knob.end())
+            at = _end(_LINE_END, body, end)
+        except NotData as flaw:
+            yield str(flaw), start, len(body)
+            return
+        value = body[knob.start("value") : end]
+        why = knob_flaw(kind, knob["name"].strip('"'), value[1:-1] if value[0] in '"{' else value, types)
+        if why:
+            yield why, knob.start("name"), end
+
+
+def knob_flaw(kind: str, name: str, value: str, types: Mapping[str, str]) -> str:
+    """Return why a knob's value, as a script spells it, could run code, or nothing."""
+    knob_type, is_plain = types.get(name, ""), re.fullmatch(r"[\w. {}-]*", value)
+    # This is how Nuke saves the option "script directory", and it is the same in every script.
+    if (kind, name, value) == ("Root", "project_directory", r"\[python \{nuke.script_directory()\}]"):
+        return ""
+    if _TCL.search(value) and not (name == "label" and _SHOWS_KNOBS.fullmatch(value)):
+        return f"holds TCL in a {kind}'s {name}"
+    if name == "addUserKnob":
+        declared = _PLAIN_USER_KNOB.match(value)
+        return f"adds a button, link or text knob to a {kind}" if not declared or declared["name"] in types else ""
+    if knob_type in allowed.CODE | {"Link_Knob"} or name in allowed.CODE_NAMES:
+        return f"holds code in a {kind}'s {name}"
+    if knob_type == "Obsolete_Knob" and not is_plain:
+        return f"sets {name}, an obsolete knob of a {kind}"
+    if name == "file_type" and not re.fullmatch(r"\w*", value) or value in allowed.SCRIPT_READERS:
+        return f"has a {kind} read its file as a script"
+    if name == "file_type" and value.isdigit():
+        return f"picks a {kind}'s reader by number"
+    if knob_type == "File_Knob" and kind != "Root" and name not in allowed.OUTPUT_FOLDERS and safety.media_flaw(value):
+        return f"names {value!r:.200}, which {safety.media_flaw(value)}"
+    is_text = knob_type in allowed.TEXTS | {"File_Knob"} or not knob_type and not is_plain
+    if is_text and not is_built_in(kind) and name not in allowed.COSMETIC_TEXTS | {"name", "inputs"}:
+        return f"sets {name}, a text that a {kind} may run as code"
+    return ""
+
+
+def is_built_in(kind: str) -> bool:
+    return kind in allowed.CLASSES or kind in allowed.OLDER_CLASSES or kind == "Root"

@@ -55,6 +55,10 @@ REACHING_OUT = _types(
     TOP="ndiout syphonspoutout videodeviceout videostreamin videostreamout",
     CHOP="audiodeviceout dmxout midiout oscout",
 )
+# These capture the screen, another program's picture, a camera, a microphone or the keyboard, or listen on the network.
+CAPTURING = (LISTENING | {"videostreaminTOP"}) - _types(
+    CHOP="joystick ltcin midiin midiinmap mousein tablet", DAT="audiodevices midiin videodevices"
+)
 TYPES = COMPUTING | LISTENING | REACHING_OUT
 
 # Names are matched whole, with every number written as 0, so that all blocks of a sequence match.

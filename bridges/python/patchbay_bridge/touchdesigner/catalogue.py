@@ -26,6 +26,7 @@ def describe_type(request: Request, type: str) -> dict[str, Any]:
     shipped = _shipped_help(name)
     notes = shipped.get("parameters", {})
     described = {"type": name, "summary": shipped.get("summary", ""), "safe": name in allowed.TYPES}
+    described["captures"] = name in allowed.CAPTURING
     if not request.allows(SAFE) or (name not in allowed.COMPUTING and not HARMLESS_CODE.fullmatch(name)):
         parameters = [
             {"name": key, "label": each.get("label"), "style": each.get("parType"), "help": each.get("summary")}

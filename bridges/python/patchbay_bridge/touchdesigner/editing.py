@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, Sequence
 
 import td
 
@@ -13,7 +13,7 @@ from ..request import SAFE, Request
 from .health import problems_after_cooking
 from .network import absolute, find, look_up
 from .registry import methods
-from .safety import rules_for
+from .safety import foresee, rules_for
 
 # Cooking a node can take a frame's time and video memory, so a huge batch is checked only in part.
 MAX_VERIFIED = 300
@@ -116,6 +116,9 @@ class NetworkBatch(Batch):
         before = getattr(node, field)
         if before != value:
             self.reversibly(node, lambda n: setattr(n, field, value), lambda n: setattr(n, field, before))
+
+    def foresee(self, steps: Sequence[dict[str, Any]]) -> None:
+        foresee(self.rules, steps)
 
     def begin(self) -> None:
         if not td.ui.undo.globalState:

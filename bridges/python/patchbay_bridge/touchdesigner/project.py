@@ -8,14 +8,15 @@ from typing import Any, Callable
 
 import td
 
+from .. import trust
 from ..errors import Failure, Refusal
-from ..request import RAW_PYTHON, READ_ONLY, SAFE, Request
-from . import structure
+from ..request import INSTALLED_TOOLS, RAW_PYTHON, READ_ONLY, SAFE, Request
+from . import allowed, structure
 from .documents import document, is_startup_file
 from .editing import NetworkBatch, operations
 from .network import children, find_network, home_network, look_up, of_family
 from .registry import methods, running
-from .safety import code_in
+from .safety import code_in, types_in
 
 
 @methods.needing(READ_ONLY)
@@ -100,6 +101,7 @@ def save_project(request: Request, path: str = "") -> str:
     if not path and is_startup_file():
         raise Refusal(f"{document()} is the start-up file for new projects, so give a path: its own, to change it.")
     target = request.writable(path or document())
+    trust.own_code.check_saving(request, target)
     if document() and target == os.path.realpath(document()):
         saved = td.project.save()
     else:
@@ -122,17 +124,22 @@ def _digests(component: Any) -> set[str]:
     return {hashlib.sha256(code.encode("utf-8", "replace")).hexdigest() for _, code in code_in(component)}
 
 
-def _save(component: Any, file: str) -> None:
+trust.own_code.document, trust.own_code.find = document, lambda: _digests(td.root)
+
+
+def _save(request: Request, component: Any, file: str) -> None:
     os.makedirs(os.path.dirname(file), exist_ok=True)
     component.save(file.replace(os.sep, "/"))
     if not os.path.isfile(file) or not os.path.getsize(file):
         raise Failure(f"TouchDesigner did not write {file}.")
+    trust.note_saved(request, file, " ".join(types_in(component) & allowed.CAPTURING))
 
 
 @methods.needing(SAFE)
 def save_component(request: Request, path: str, file: str) -> str:
-    target = request.writable(file)
-    _save(find_network(path), target)
+    target, component = request.writable(file), find_network(path)
+    trust.own_code.check_saving(request, target, lambda: _digests(component))
+    _save(request, component, target)
     return target
 
 
@@ -142,7 +149,7 @@ def save_checkpoint(request: Request, path: str, file: str) -> dict[str, Any]:
     component = find_network(path)
     if component.parent() is None:
         raise Refusal("A checkpoint holds one component, such as /project1, not the root.")
-    _save(component, file)
+    _save(request, component, file)
     return {"path": component.path, "code": sorted(_digests(component))}
 
 
@@ -154,10 +161,26 @@ def _load(batch: NetworkBatch, network: Any, file: str) -> Any:
     return component
 
 
+def _admit(batch: NetworkBatch, file: str) -> None:
+    """A .tox cannot be searched for code without loading it, which runs that code."""
+    if not os.path.isfile(file):
+        raise Refusal(f"There is no component at {file}.")
+    palettes = tuple(
+        os.path.join(os.path.realpath(each), "") for each in (td.app.paletteFolder, td.app.userPaletteFolder)
+    )
+    in_palette = os.path.realpath(file).startswith(palettes)
+    if not (in_palette and batch.request.has(INSTALLED_TOOLS)):
+        what = f"{file} can hold code, which cannot be shown before it is loaded"
+        what += f" (the {INSTALLED_TOOLS} grant admits the Palette)" * in_palette
+        captures = trust.admit_file(batch.request, file, what + ", so loading it")
+        batch.rules.capture((captures or "").split())
+
+
 @operations.declare
 def load(batch: NetworkBatch, file: str, parent: str = "", name: str = "") -> None:
-    batch.request.require(RAW_PYTHON, "A component can hold code, so loading one")
     network = of_family(batch.node(parent), "COMP")
+    batch.rules.create(network, "baseCOMP")
+    _admit(batch, file)
     spot = structure.free_spot(batch, network)
     component = _load(batch, network, file)
     structure.move(batch, component.path, spot)

@@ -7,27 +7,40 @@ import importlib.util
 import posixpath
 import re
 import sys
-from typing import Any, Iterator
+from typing import Any, Iterable, Iterator
 
 import td
 
-from ..request import RAW_PYTHON, Request
+from ..request import CAPTURE_DEVICES, CUSTOM_SHADERS, RAW_PYTHON, Request
 from . import allowed, forms
 from .network import SYSTEM, address, children, is_button, mode_of, parameters_among, walk
 
 LOADER = "patchbay_loader"
 # /local holds modules and variables that the whole project's code uses.
 RESERVED = tuple(path + "/" for path in (*SYSTEM, "/local"))
+OWN_SHADER = "A shader that is not one of Patchbay's own"
 
 
 class Rules:
-    """For the raw-python profile: anything goes, but nothing goes live unless the artist has agreed."""
+    """For code that is allowed: anything goes, but nothing captures or goes live unless the artist has agreed."""
 
     def __init__(self, request: Request, shipped_shaders: bool = False) -> None:
         self.request, self.shipped_shaders = request, shipped_shaders
 
     def create(self, network: Any, op_type: str) -> None:
-        pass
+        self.capture([op_type])
+
+    def capture(self, op_types: Iterable[str]) -> None:
+        """Making or starting operators of these types. The artist is asked about them all at once."""
+        needs = [capture_need(each) for each in sorted(allowed.CAPTURING.intersection(op_types))]
+        for need in needs:
+            self.request.foresee(*need)
+        for need in needs:
+            self.request.need(*need)
+
+    def wake(self, node: Any) -> None:
+        """Letting it cook, with all that is inside it."""
+        self.capture(types_in(node))
 
     def name(self, op_type: str, name: str) -> None:
         """Call it before a node exists too: a pointer that dangles would afterwards resolve."""
@@ -42,7 +55,7 @@ class Rules:
         pass
 
     def copy(self, node: Any) -> None:
-        pass
+        self.wake(node)
 
     def text(self, dat: Any, text: str) -> None:
         pass
@@ -51,9 +64,10 @@ class Rules:
         """Setting, driving or pulsing it. The value is None unless it is a constant."""
         for each in followers(par):
             node = each.owner
-            if node.OPType not in allowed.REACHING_OUT or (each.name, value) == ("active", False):
+            if (each.name, value) == ("active", False):
                 continue
-            if each.name == "active" or node.par.active.eval():
+            self.capture([node.OPType])
+            if node.OPType in allowed.REACHING_OUT and (each.name == "active" or node.par.active.eval()):
                 self.request.confirm(
                     f"change {address(each)}, which reaches equipment or programs outside TouchDesigner"
                 )
@@ -76,10 +90,13 @@ class SafeRules(Rules):
             self._forbid(f"A {op_type} may run code, write files or drive hardware, so making one")
         if (network.path + "/").startswith(RESERVED):
             self._forbid(f"Changing TouchDesigner's own network {network.path}")
+        super().create(network, op_type)
 
     def name(self, op_type: str, name: str) -> None:
         if op_type.endswith("DAT") and self._is_taken_for_code(name):
             self._forbid(f"Python would take a DAT named {name!r} for a module. Choose another name: that one")
+        if op_type.endswith("DAT") and name and not self.shipped_shaders and name in self._project.shaders:
+            self.request.need(CUSTOM_SHADERS, OWN_SHADER)
 
     def arrange(self, node: Any) -> None:
         if (node.path + "/").startswith(RESERVED) or node.path == "/":
@@ -91,9 +108,8 @@ class SafeRules(Rules):
         self.arrange(node)
         if node.OPType not in allowed.TYPES:
             self._forbid(f"A {node.OPType} may run code, write files or drive hardware, so changing {node.path}")
-        why = self._why_live(node) if node.family == "DAT" else ""
-        if why:
-            self._forbid(f"{why}, so changing {node.path}")
+        if node.family == "DAT":
+            self._check_flow(node)
 
     def feed(self, node: Any) -> None:
         for each in [node, *children(node)] if node.isCOMP else [node]:
@@ -109,6 +125,7 @@ class SafeRules(Rules):
         for docked in node.docked:  # They are copied too. A Text DAT runs nothing that its host does not run already.
             if docked.OPType != "textDAT":
                 self.copy(docked)
+        super().copy(node)
 
     def text(self, dat: Any, text: str) -> None:
         self.alter(dat)
@@ -120,7 +137,10 @@ class SafeRules(Rules):
     def parameter(self, par: Any, value: Any = None) -> None:
         for each in followers(par):
             self.alter(each.owner)
-            if not self._is_plain(each):
+            if not each.isCustom and allowed.general_name(each.name) in allowed.SHADER_POINTERS:
+                if each.bindReferences or not self.shipped_shaders:  # What is bound to it could set it.
+                    self.request.need(CUSTOM_SHADERS, OWN_SHADER)
+            elif not self._is_plain(each):
                 self._forbid(f"{address(each)} may hold, load or start code, so changing it")
             ceiling = self.ceiling(each)
             if ceiling and isinstance(value, (int, float)) and value > ceiling:
@@ -147,8 +167,6 @@ class SafeRules(Rules):
             return par.style != "Python" and (inert or next(code_in(node), None) is None)
         if allowed.CODE_PARAMETERS.fullmatch(name) or (name, node.family) == ("filter", "SOP"):
             return False
-        if name in allowed.SHADER_POINTERS:
-            return self.shipped_shaders and not par.bindReferences  # What is bound to it could set it.
         if name == "file":
             return node.family != "DAT" and node.OPType != "midioutCHOP"
         if is_button(par):
@@ -157,34 +175,40 @@ class SafeRules(Rules):
             return bool(allowed.TEXT_PARAMETERS.fullmatch(name))
         return bool(par.isNumber or par.isToggle or par.isMenu or par.isOP)
 
-    def _why_live(self, dat: Any) -> str:
-        """Say why a DAT's content counts as code, there or anywhere that it flows to."""
-        waiting, seen = [dat], {dat.path}
+    def _check_flow(self, dat: Any) -> None:
+        """Refuse if a DAT's content counts as code or as a shader, there or anywhere that it flows to."""
+        waiting, seen, project, is_shader = [dat], {dat.path}, self._project, False
         while waiting:
-            node = waiting.pop()
+            node, why = waiting.pop(), ""
             if node.isCOMP:
                 onward = [each for each in children(node) if each.OPType == "inDAT"]
             elif node.OPType not in allowed.TYPES:
-                return f"It feeds {node.path}, which may run code"
+                why, onward = f"It feeds {node.path}, which may run code", []
             elif node.family != "DAT":
                 continue
-            elif node.path in self._project.pointed_at or node.dock is not None or self._is_taken_for_code(node.name):
-                return f"{node.path} is used as code or as a shader"
-            elif node.OPType == "textDAT" and forms.does_something(node.text):
-                return f"{node.path} holds Python"
             else:
-                onward = [*node.outputs, *self._project.selecting.get(node.path, ())]
+                of_shader = node.dock is not None and node.dock.OPType.startswith("glsl")
+                is_shader |= of_shader or not self.shipped_shaders and bool(project.shaders & {node.path, node.name})
+                is_docked = node.dock is not None and not of_shader
+                if node.path in project.pointed_at or is_docked or self._is_taken_for_code(node.name):
+                    why = f"{node.path} is used as code"
+                elif node.OPType == "textDAT" and forms.does_something(node.text):
+                    why = f"{node.path} holds Python"
+                onward = [*node.outputs, *project.selecting.get(node.path, ())]
                 onward += node.parent().outputs if node.OPType == "outDAT" else []
+            if why:
+                self._forbid(f"{why}, so changing {dat.path}")
             waiting += [each for each in onward if each.path not in seen]
             seen.update(each.path for each in onward)
-        return ""
+        if is_shader:
+            self.request.need(CUSTOM_SHADERS, f"It is used as a shader, so changing {dat.path}")
 
     def _is_taken_for_code(self, name: str) -> bool:
         return name in self._project.names or name in sys.modules or _is_installed_module(name)
 
     @property
     def _project(self) -> _CodeUse:
-        self._code_use = self._code_use or _CodeUse(with_shaders=not self.shipped_shaders)
+        self._code_use = self._code_use or _CodeUse()
         return self._code_use
 
 
@@ -196,14 +220,18 @@ class _CodeUse:
         r"""|\bmod(?:\.|\(['"][\w./]*?)(\w+)\b(?!/)|\b(\w+)['"]\)\.(?:module|run)\b"""
     )
 
-    def __init__(self, with_shaders: bool) -> None:
+    def __init__(self) -> None:
         self.pointed_at: set[str] = set()
         self.names: set[str] = set()
+        # The paths of shaders, and the names that a shader's pointer waits for.
+        self.shaders: set[str] = set()
         self.selecting: dict[str, list[Any]] = {}
-        pointers = allowed.CODE_POINTERS + allowed.SHADER_POINTERS * with_shaders
         for node in walk(td.root):
-            for par in parameters_among(node, pointers) + (node.pars("ext*object") if node.isCOMP else []):
+            extensions = node.pars("ext*object") if node.isCOMP else []
+            for par in parameters_among(node, allowed.CODE_POINTERS) + extensions:
                 self._note(par)
+            for par in parameters_among(node, allowed.SHADER_POINTERS):
+                self.shaders.update([each.path for each in _targets(par)] or [posixpath.basename(str(par.val))])
             if node.family == "DAT":
                 for par in parameters_among(node, ("dat", "dats", "selectdat")):
                     for source in _targets(par):
@@ -261,6 +289,26 @@ def code_in(top: Any) -> Iterator[tuple[str, str]]:
         for par in node.pars("ext*object", "externaltox") if node.isCOMP and node.OPType != "annotateCOMP" else ():
             if par.val or mode_of(par) != "constant":
                 yield node.path, f"{par.val}{par.expr}"
+
+
+def types_in(top: Any) -> set[str]:
+    return {node.OPType for node in (top, *walk(top))}
+
+
+def capture_need(op_type: str) -> tuple[str, str, str]:
+    what = f"Using {op_type}, which captures a screen, camera, microphone or keyboard or listens on the network,"
+    return CAPTURE_DEVICES, what, op_type
+
+
+def foresee(rules: Rules, steps: Iterable[dict[str, Any]]) -> None:
+    """Find from their words what a batch's steps will need. The rules still check each on its real target."""
+    for step in steps:
+        op_type = step.get("type") if step.get("op") == "create" else None
+        if op_type in allowed.CAPTURING:
+            rules.request.foresee(*capture_need(op_type))
+        sets_shader = not set(step.get("params") or ()).isdisjoint(allowed.SHADER_POINTERS)
+        if sets_shader and not rules.shipped_shaders and isinstance(rules, SafeRules):
+            rules.request.foresee(CUSTOM_SHADERS, OWN_SHADER)
 
 
 def rules_for(request: Request, shipped_shaders: bool = False) -> Rules:

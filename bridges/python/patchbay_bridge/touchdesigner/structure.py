@@ -182,6 +182,8 @@ def _restyle(batch: NetworkBatch, node: Any, appearance: dict[str, Any]) -> None
             if not isinstance(value, bool):
                 raise Refusal(f"{field} is true or false, not {value!r}.")
             batch.rules.alter(node)
+            if (field, value) in (("bypass", False), ("lock", False), ("cooking", True)):
+                batch.rules.wake(node)
             batch.assign(node, FLAGS[field], value)
         elif field == "comment":
             batch.assign(node, "comment", str(value))

@@ -27,7 +27,7 @@ EXPRESSIONS, INPUTS, HIDDEN_INPUTS = 1, 2, 4
 MAX_PICTURE_SIDE = 4096
 
 Undo = session.history
-plugin_path = [os.path.expanduser("~/.nuke"), *filter(None, os.environ.get("NUKE_PATH", "").split(os.pathsep))]
+plugin_path = session.plugin_path
 state.root = Root("Root", None)
 globals().update({kind: functools.partial(_nodes.UserKnob, kind) for kind in _nodes.USER_KNOB_NUMBERS})
 

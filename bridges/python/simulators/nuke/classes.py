@@ -268,7 +268,7 @@ CLASSES = {
     "CopyCat": node(3, **TRAINS),
     "BigCat": node(5, **TRAINS, useRGBColorAugmentation=toggle(), useTransformAugmentation=toggle()),
     "Inference": node(1, modelFile=FILE),
-    "BlinkScript": node(10000, kernelSource=fact("BlinkEditorKnob", ""), kernelSourceFile=FILE),
+    "BlinkScript": node(10000, kernelSource=fact("BlinkEditorKnob", ""), kernelSourceFile=FILE, recompile=BUTTON),
     "ParticleBlinkScript": node(1, kernelSource=fact("PythonCustomKnob", "")),
     "CatFileCreator": node(0, torchScriptFile=FILE),
     "Precomp": node(0, file=FILE),

@@ -148,6 +148,11 @@ class String_Knob(Plain_Text_Knob):
         return self.held
 
 
+class BlinkEditorKnob(String_Knob):
+    def setText(self, text: str) -> None:
+        self.setValue(text)
+
+
 class Name_Knob(String_Knob):
     @property
     def held(self) -> Any:
@@ -470,7 +475,7 @@ VIEWS: dict[str, type[Knob]] = {
     }.items()
     for name in names.split()
 }
-VIEWS.update(PythonKnob=String_Knob, ShuffleLinks=ShuffleLinks)
+VIEWS.update(PythonKnob=String_Knob, ShuffleLinks=ShuffleLinks, BlinkEditorKnob=BlinkEditorKnob)
 
 
 def view(node: Node, name: str, fact: Fact) -> Any:

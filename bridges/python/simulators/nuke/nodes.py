@@ -17,6 +17,7 @@ from .session import (
     history,
     known_classes,
     main_queue,
+    plugin_path,
     registries,
     retrieve,
     retrieve_one,
@@ -414,8 +415,21 @@ def can_create(kind: str) -> bool:
     return kind in known_classes and kind != "Root" and not too_new and not unlicensed
 
 
+def _load_gizmo(kind: str) -> None:
+    """As in Nuke, an unknown class is looked for on the plug-in path. Only a gizmo's own knobs are simulated."""
+    path = next(filter(os.path.isfile, (os.path.join(folder, kind + ".gizmo") for folder in plugin_path)), None)
+    if path:
+        with open(path, encoding="utf-8-sig") as file:
+            declared = re.findall(r"addUserKnob \{(\d+) (\w+)", file.read())
+        types = {str(number): name for name, number in USER_KNOB_NUMBERS.items() if name != "Link_Knob"}
+        facts = {name: classes.fact(types[n], 0 if n == "7" else "") for n, name in declared if n in types}
+        known_classes[kind] = {**known_classes["NoOp"], "knobs": {**known_classes["NoOp"]["knobs"], **facts}}
+
+
 def create(kind: str) -> Node:
     check_thread()
+    if kind not in known_classes:
+        _load_gizmo(kind)
     if kind not in known_classes:
         raise RuntimeError(f"{kind}: Unknown command (the simulator has only the common classes)")
     if not can_create(kind):

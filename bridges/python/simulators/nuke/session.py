@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import queue
 import re
 import threading
@@ -26,6 +27,7 @@ CALLBACK_KINDS = (
 
 env: dict[str, Any] = {}
 known_classes = classes.load()
+plugin_path = [os.path.expanduser("~/.nuke"), *filter(None, os.environ.get("NUKE_PATH", "").split(os.pathsep))]
 main_queue: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 registries: dict[str, dict[str, list[Callable[[], object]]]] = {kind: {} for kind in CALLBACK_KINDS}
 callbacks = types.SimpleNamespace(

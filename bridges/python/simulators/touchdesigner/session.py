@@ -103,6 +103,7 @@ class Session:
                 installFolder=os.path.join(home, "TouchDesigner"),
                 configFolder=os.path.join(home, "TouchDesigner", "Config"),
                 preferencesFolder=os.path.join(home, "Derivative", "TouchDesigner099"),
+                paletteFolder=os.path.join(home, "TouchDesigner", "Samples", "Palette"),
                 userPaletteFolder=os.path.join(home, "Documents", "Derivative", "Palette"),
             ),
         )

@@ -28,6 +28,7 @@ WIDER = {
 NARROWER = {"IArray_Knob": "def value(self, x, y): ..."}
 # Knob classes that the stubs lack, with the class that stands for them. Any other is a plain Knob.
 LATER_KNOBS = {
+    "BlinkEditorKnob": "String_Knob",
     "Vec2_Knob": "Array_Knob",  # The scan of 17.0v3 has its array size.
     "Path_Knob": "EvalString_Knob",  # Unconfirmed, so the bridge asks before it calls getText.
     "PathExpression_Knob": "EvalString_Knob",
@@ -160,6 +161,8 @@ def python_names():
         for item in ast.walk(parse(path)):
             if isinstance(item, ast.FunctionDef):
                 names.add(item.name)
+            elif isinstance(item, ast.ClassDef):
+                names.update(each.target.id for each in item.body if isinstance(each, ast.AnnAssign))
             elif isinstance(item, ast.Attribute) and isinstance(item.ctx, ast.Store):
                 names.add(item.attr)
     return names

@@ -141,14 +141,22 @@ def _pack_images(task: Task, folder: pathlib.Path) -> list[str]:
     return [image.name for image in bpy.data.images if image.packed_file]
 
 
-def _vet(task: Task, strip: bool) -> list[str]:
+def _vet(task: Task, strip: bool) -> dict[str, Any]:
     """Return the code that came along, after removing what may and can be removed."""
     removable = [code for code in embedded_code.find_code() if strip and not code.owner.library]
     for code in removable:
         code.remove()
     if removable:
         task.notes.append(f"Code was left out: {embedded_code.in_words([code.what for code in removable])}.")
-    return [code.what for code in embedded_code.find_code()]
+    left = embedded_code.find_code()
+    return {"found": [code.what for code in left], "shown": embedded_code.excerpts(left)}
+
+
+@tasks.declare
+def find_code(task: Task, path: str) -> dict[str, Any]:
+    snapshots.open_document(path, run_scripts=False)
+    shown = embedded_code.excerpts(embedded_code.find_code())
+    return {"code": [{"name": name, "text": text} for name, text in shown]}
 
 
 @tasks.declare
@@ -183,6 +191,7 @@ def import_blend(
     return {
         "wanted": {kind: [data.name for data in members] for kind, members in found.items()},
         "code": code,
+        "source": path,
         "link_to": path if link else "",
         "missing": [name for _, name in missing],
     }
