@@ -112,7 +112,7 @@ func (e Editor) importBlend(ctx context.Context, call *tools.Call, arguments str
 	Worlds      []string `json:"world_names,omitempty"`
 	NodeGroups  []string `json:"node_group_names,omitempty"`
 	Link        bool     `json:"link,omitempty" doc:"Refer to that file instead of copying"`
-	StripCode   bool     `json:"strip_code,omitempty" doc:"Leave out Python drivers and scripts, which only the raw-python profile may import"`
+	StripCode   bool     `json:"strip_code,omitempty" doc:"Leave out Python drivers and scripts, which need a trusted folder or a request"`
 }) (tools.Result, error) {
 	path, err := readablePath(call, arguments.Path)
 	if err != nil {

@@ -39,7 +39,7 @@ var inspectTools = []tools.Tool{
 	},
 	{
 		Name: "nuke_list_classes", Group: "graph", Effect: tools.Reads,
-		Description: "The node classes that this Nuke can make. Those under with_code are gizmos, plug-ins or run code, and need raw-python.",
+		Description: "The node classes that this Nuke can make. Those under with_code are gizmos, plug-ins or run code, and need the installed_tools grant or a request.",
 		Keywords:    "node types available look up",
 		Handler:     tools.Handle(listClasses),
 	},

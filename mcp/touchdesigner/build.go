@@ -26,7 +26,7 @@ type Build struct {
 	Container string
 	// WarmFrames is how long to run before the picture is taken, for feedback and particles to build up.
 	WarmFrames int
-	// ShippedShaders vouches that all GLSL in the steps is Patchbay's own. Any other needs raw-python.
+	// ShippedShaders vouches that all GLSL in the steps is Patchbay's own. Any other needs custom_shaders.
 	ShippedShaders bool
 }
 

@@ -47,7 +47,7 @@ var networkTools = []tools.Tool{
 	},
 	{
 		Name: "td_duplicate_network", Group: "blocks", Effect: tools.Edits,
-		Description: "Copy an operator or a whole component. One that holds Python needs the raw-python profile.",
+		Description: "Copy an operator or a whole component. One that holds Python needs the artist's permission.",
 		Keywords:    "clone paste variation",
 		Handler: tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
 			SourcePath string `json:"source_path"`

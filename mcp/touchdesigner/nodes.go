@@ -95,7 +95,7 @@ var nodeTools = []tools.Tool{
 	},
 	{
 		Name: "td_set_dat_content", Group: "edit", Effect: tools.Edits,
-		Description: "Replace a DAT's text or a table's rows. Python and shaders need the raw-python profile.",
+		Description: "Replace a DAT's text or a table's rows. Python and shaders need the artist's permission.",
 		Keywords:    "write cells data edit",
 		Handler: tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
 			Path    string  `json:"path"`

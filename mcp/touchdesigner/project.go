@@ -24,7 +24,7 @@ var projectTools = []tools.Tool{
 	},
 	{
 		Name: "td_manage_component", Group: "project", Effect: tools.Destroys,
-		Description: "Save a component as a .tox file, or load one. Loading needs the raw-python profile, since a .tox can run code.",
+		Description: "Save a component as a .tox file, or load one. A .tox can run code, so one that Patchbay did not save needs a trusted folder or a request.",
 		Keywords:    "export import reuse share palette",
 		Handler:     tools.Planned(manageComponent),
 	},

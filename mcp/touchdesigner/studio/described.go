@@ -31,7 +31,7 @@ type artArguments struct {
 	Technique      string   `json:"technique" enum:"noise_landscape,reaction_diffusion,strange_attractor,voronoi,fractal,l_system,cellular_automata,flow_field,custom_glsl"`
 	ColorPalette   string   `json:"color_palette,omitempty" doc:"One or two colours, by name or as #rrggbb, or one of: warm cool fire ice neon pastel ocean forest sunset monochrome"`
 	EvolutionSpeed *float64 `json:"evolution_speed,omitempty" min:"0" max:"4" doc:"1 is normal"`
-	CustomGLSLCode string   `json:"custom_glsl_code,omitempty" doc:"For custom_glsl, which needs the raw-python profile: a pixel shader, which may use uTime"`
+	CustomGLSLCode string   `json:"custom_glsl_code,omitempty" doc:"For custom_glsl, which needs the custom_shaders grant or a request: a pixel shader, which may use uTime"`
 	Placement
 }
 
