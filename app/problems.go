@@ -53,6 +53,11 @@ func (a *App) idleFolders() (problems []string) {
 			problems = append(problems, noEffect(a.Settings.Path(), folder, err))
 		}
 	}
+	for _, folder := range a.Settings.Get().TrustedFolders {
+		if err := tools.Trustable(folder, string(a.Home)); err != nil {
+			problems = append(problems, noEffect(a.Settings.Path(), folder, err))
+		}
+	}
 	return problems
 }
 

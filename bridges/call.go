@@ -40,6 +40,8 @@ type Request struct {
 	OnProgress func(fraction float64, message string)
 	// Writable, if set, vets a path that the method wants to write and returns it resolved.
 	Writable func(path string) (string, error)
+	// OnRely, if set, hears of each grant that the method goes on by, or would but for raw-python. Empty is raw-python alone.
+	OnRely func(Grant)
 	// Trusted, if set, reports whether a path lies in a folder whose code may run.
 	Trusted func(path string) bool
 }
@@ -238,6 +240,8 @@ func (i *Instance) advance(f frame) {
 	switch {
 	case f.Type == "progress" && ex.OnProgress != nil:
 		ex.OnProgress(f.Fraction, f.Name)
+	case f.Type == "relies" && ex.OnRely != nil:
+		ex.OnRely(Grant(f.Name))
 	case f.Type == "writable":
 		path, err := "", errors.New("this call may not write files")
 		if ex.Writable != nil {

@@ -58,8 +58,10 @@ func (s *Settings) tidy() {
 	for i, name := range s.Disabled {
 		s.Disabled[i] = tools.Switched(name)
 	}
-	for i, folder := range s.AllowedFolders {
-		s.AllowedFolders[i] = TypedPath(folder)
+	for _, folders := range [][]string{s.AllowedFolders, s.TrustedFolders} {
+		for i, folder := range folders {
+			folders[i] = TypedPath(folder)
+		}
 	}
 }
 

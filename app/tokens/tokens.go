@@ -39,7 +39,9 @@ type tokenFile struct {
 }
 
 func (f *tokenFile) named(name string) int {
-	return slices.IndexFunc(f.Tokens, func(token Token) bool { return strings.EqualFold(strings.TrimSpace(token.Name), strings.TrimSpace(name)) })
+	return slices.IndexFunc(f.Tokens, func(token Token) bool {
+		return strings.EqualFold(strings.TrimSpace(token.Name), strings.TrimSpace(name))
+	})
 }
 
 func (f tokenFile) hashed(hash string) int {

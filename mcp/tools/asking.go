@@ -149,6 +149,9 @@ func (c *Call) attempt(ctx context.Context) (Result, error) {
 	byModel := c.arguments["confirm"] == true && !c.policy.AskBeforeConfirm && !c.Caller().Attended
 	// A request shows the consequence too. One that comes to light only after the yes is the model's to confirm, as ever.
 	c.confirmed = byModel && (c.consent.request == nil || c.consent.outcome != nil && c.consent.agreed == "")
+	if c.confirmed {
+		c.RelyOn("confirm", modelConfirms)
+	}
 	result, err := c.runHandler(ctx)
 	if consequence := consequenceOf(err); !c.confirmed && consequence != "" && c.inDocument(consequence) == c.consent.agreed {
 		c.confirmed = true

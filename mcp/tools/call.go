@@ -99,7 +99,7 @@ func (c *Call) OnAny(ctx context.Context, id string) (*Call, error) {
 
 // exchange runs a method of the instance's bridge, decodes its result unless that is nil, and returns its attachments.
 func (c *Call) exchange(ctx context.Context, method string, params, result any) ([][]byte, error) {
-	request := bridges.Request{Method: method, Params: params, Confirmed: c.confirmed, OnProgress: c.Progress, Writable: c.Writable}
+	request := bridges.Request{Method: method, Params: params, Confirmed: c.confirmed, OnProgress: c.Progress, Writable: c.Writable, OnRely: c.relyOnGrant}
 	request.Caller, request.Client = c.Caller().ID, c.Caller().Name
 	request.Profile, request.Grants, request.Permits, request.Trusted = string(c.sentProfile()), c.grants(), c.permitKeys(), c.relyOnTrust
 	reply, err := c.send(ctx, request)

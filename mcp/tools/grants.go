@@ -145,8 +145,8 @@ func (c *Call) relyOnTrust(path string) bool {
 	if !c.Trusted(path) {
 		return false
 	}
-	c.RelyOn("trusted "+path, func(Policy) error {
-		if c.Trusted(path) {
+	c.RelyOn("trusted "+path, func(now Policy) error {
+		if c.Trusted(path) || c.runsCodeUnasked(now) {
 			return nil
 		}
 		return fmt.Errorf("%s is no longer in a trusted folder", path)

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"patchbay/bridges"
 )
 
 // A ground is one thing that admitted a call. It says why it no longer would, under the policy as it is now.
@@ -34,6 +36,36 @@ func (c *Call) RelyOn(key string, lapsed func(Policy) error) {
 // relyOnTool is for a tool that runs as a part of the call.
 func (c *Call) relyOnTool(tool *Tool) {
 	c.RelyOn("tool "+tool.Name, func(now Policy) error { return c.catalogue.permit(tool, c.gatedBy(now, tool), c.Caller()) })
+}
+
+// relyOnGrant is for a right that only the bridge knows the call to need.
+func (c *Call) relyOnGrant(grant bridges.Grant) {
+	if c.codeAllowed { // The artist's yes admitted it.
+		return
+	}
+	c.RelyOn("grant "+string(grant), func(now Policy) error {
+		switch {
+		case slices.Contains(now.Grants, grant) || c.runsCodeUnasked(now):
+			return nil
+		case grant != "":
+			return fmt.Errorf("it needs the %s grant, which is off", grant)
+		case c.Profile() == RawPython:
+			return errors.New("it runs code, and the artist now wants to be asked first")
+		}
+		return fmt.Errorf("it runs code, and its profile is now %s", c.Profile())
+	})
+}
+
+func (c *Call) runsCodeUnasked(now Policy) bool {
+	return c.Profile() == RawPython && !now.AskBeforePython
+}
+
+// modelConfirms is the ground of a call that went ahead on its own confirm argument.
+func modelConfirms(now Policy) error {
+	if now.AskBeforeConfirm {
+		return errors.New("the artist now wants to confirm such work themselves")
+	}
+	return nil
 }
 
 // lapsed says why the job would not be admitted now. Nil means that it would.

@@ -51,6 +51,7 @@ class Request:
         self._grants: list[str] = message.get("grants", [])
         self._permits: list[str] = message.get("permits", [])
         self._params_digest = ""
+        self._relied_on: set[str] = set()
         self._steps_prefix = os.urandom(6).hex()
         self._start_by: float = message["start_by"]
         self._connection = connection
@@ -71,7 +72,15 @@ class Request:
         return f"{self._steps_prefix}{len(self.steps)}"
 
     def has_profile(self, profile: str) -> bool:
+        if profile == RAW_PYTHON == self._profile:
+            self._rely_on(NO_GRANT)
         return self._profile in PROFILES[PROFILES.index(profile) :]
+
+    def _rely_on(self, grant: str) -> None:
+        """Tell the hub, which stops the call once neither that grant nor raw-python stands."""
+        if grant not in self._relied_on:
+            self._relied_on.add(grant)
+            self.send("relies", name=grant)
 
     def allows(self, profile: str) -> bool:
         """Whether it has that profile or, for raw-python, the artist has read and allowed this very request."""
@@ -89,11 +98,12 @@ class Request:
 
     @property
     def may_add_code(self) -> bool:
-        return self.has_profile(RAW_PYTHON) or bool(self._permits) or CUSTOM_SHADERS in self._grants
+        return self._profile == RAW_PYTHON or bool(self._permits) or CUSTOM_SHADERS in self._grants
 
     def has(self, grant: str, subject: str = "") -> bool:
         """Whether need would let it go on."""
-        if self.has_profile(RAW_PYTHON) or grant in self._grants and grant != TRUSTED_FOLDERS:
+        if self._profile == RAW_PYTHON or grant in self._grants and grant != TRUSTED_FOLDERS:
+            self._rely_on(grant)
             return True
         # Whoever has read the parameters as code has seen the shaders and tools in them too.
         covering = {grant} if subject else {grant, NO_GRANT}

@@ -40,6 +40,7 @@ func (w longWork) stopsWhenRightsFall(t *testing.T, r *rig.Rig) {
 		{"limits it to read-only", func() { r.Write(tokens, strings.ReplaceAll(read(t, tokens), `"safe"`, `"read-only"`)) }},
 		{"tools are off", settings(allowed + fmt.Sprintf(`, "hosts": {%q: false}`, w.host))},
 		{w.tool + " is switched off", settings(allowed + fmt.Sprintf(`, "disabled": [%q]`, w.tool))},
+		{"wants to confirm", settings(allowed + `, "ask_before_confirm": true`)},
 		{"Patchbay is set to read-only", func() { r.Run("profile", "read-only") }},
 		{"token was revoked", func() { r.Run("token", "revoke", token) }},
 		{"no longer in an allowed folder", settings("")},
@@ -139,14 +140,16 @@ func openBlender(t *testing.T) (*rig.Rig, *rig.Client) {
 	return r, client
 }
 
+func longRender(folder string) rig.Args {
+	return rig.Args{"path": folder + "/a.png", "camera_name": "Eye", "frame_end": 999, "engine": "cycles", "samples": 1, "width": 8, "height": 8, "confirm": true}
+}
+
 func TestABlenderRenderStopsWhenRightsFall(t *testing.T) {
 	t.Parallel()
 	r, artist := openBlender(t)
 	render := longWork{
-		host: "blender", tool: "blender_render", skip: 3,
-		arguments: func(folder string) rig.Args {
-			return rig.Args{"path": folder + "/a.png", "camera_name": "Eye", "frame_end": 999, "engine": "cycles", "samples": 1, "width": 8, "height": 8, "confirm": true}
-		},
+		host: "blender", tool: "blender_render", skip: 4,
+		arguments: longRender,
 		idle: func(artist *rig.Client, folder string) bool {
 			written := filesIn(folder)
 			artist.Call("blender_execute_code", `{"code": "import time; time.sleep(0.5)"}`)
@@ -168,6 +171,37 @@ pathlib.Path(%q).write_text('{"profile": "raw-python"}')
 while task.worker.alive and "result" not in task.worker.report:
     time.sleep(0.05)
 result = task.worker.alive`, filepath.Join(r.Home, "settings.json"))}).Has("result: false")
+}
+
+func TestWorkStopsWithTheRightToItsCode(t *testing.T) {
+	t.Parallel()
+	r, artist := openBlender(t)
+	const rawPython = `{"profile": "raw-python"}`
+	r.Settings(rawPython)
+	artist.Call("blender_execute_code", rig.Args{"code": `
+import bpy, os
+bpy.context.scene.render.use_freestyle = True
+bpy.context.view_layer.freestyle_settings.mode = "SCRIPT"
+os.makedirs(os.path.expanduser("~/shot"))
+bpy.ops.wm.save_as_mainfile(filepath=os.path.expanduser("~/shot/a.blend"))`})
+	for i, change := range []struct{ before, after, why string }{
+		{`{"trusted_folders": ["~/shot"]}`, `{}`, "no longer in a trusted folder"},
+		{rawPython, `{}`, "its profile is now safe"},
+	} {
+		r.Settings(change.before)
+		folder := filepath.Join(r.Home, "output", fmt.Sprint(i))
+		job := artist.Try("blender_render", longRender(folder)).Is("running")
+		rig.Eventually(t, "the first frame", func() bool { return filesIn(folder) > 0 })
+		r.Settings(change.after)
+		artist.Try("get_job", rig.Args{"job_id": job.JobID()}).Has("Stopped", change.why)
+	}
+
+	r.Settings(rawPython)
+	artist.Refused("blender_execute_code", rig.Args{"code": fmt.Sprintf(`
+import pathlib, time
+pathlib.Path(%q).write_text('{"profile": "raw-python", "ask_before_python": true}')
+for _ in range(600):
+    time.sleep(0.05)`, filepath.Join(r.Home, "settings.json"))}, "Stopped", "asked first")
 }
 
 func TestARevokedTokensCodeCannotBeApproved(t *testing.T) {

@@ -103,7 +103,7 @@ def _importable_texts() -> set[str]:
 
 def admit(request: Request, doing: str, found: list[Code]) -> None:
     """Refuse to make use of the open file's code, unless it is from a trusted folder or the artist has read it."""
-    if not request.has_profile(RAW_PYTHON) and not trust.own_code.is_trusted(request):
+    if not trust.own_code.is_trusted(request) and not request.has_profile(RAW_PYTHON):
         what, shown = f"{doing} {in_words([code.what for code in found])}", excerpts(found)
         folder = os.path.dirname(os.path.realpath(bpy.data.filepath)) if bpy.data.filepath else ""
         grant = TRUSTED_FOLDERS if folder and not request.trusts(bpy.data.filepath) else NO_GRANT
