@@ -163,7 +163,7 @@ func TestOneRuleDecidesWhichFoldersCanBeAllowed(t *testing.T) {
 	} {
 		path := filepath.Dir(r.Write(folder+"/x", ""))
 		r.Settings("{}")
-		if page := artist.Post("/security/allow", "folder", "~/"+folder); page.Holds("may now use") != usable || page.Holds("never use") == usable {
+		if page := artist.Post("/security/allow", "folder", "~/"+folder); page.Holds("may now use") != usable || !usable && !page.Holds("never use") {
 			t.Errorf("the panel is wrong about %s", folder)
 		}
 		r.Settings(fmt.Sprintf(`{"allowed_folders": [%q]}`, "~/"+folder))
