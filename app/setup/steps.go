@@ -106,6 +106,9 @@ func (c *Computer) note(id string, verb Verb, again bool) error {
 			*list = append(*list, id)
 			slices.Sort(*list)
 		}
+		if verb == AddClient {
+			record.noteLaunch(id, c.launch())
+		}
 		if record.Waiting == nil {
 			record.Waiting = map[string]Verb{}
 		}
@@ -118,17 +121,13 @@ func (c *Computer) note(id string, verb Verb, again bool) error {
 }
 
 // noteLaunch keeps what was written in a client's entry.
-func (c *Computer) noteLaunch(id string) error {
-	launch := c.launch()
-	return c.setUpRecord().Update(func(record *setUpRecord) error {
-		if record.Launches == nil {
-			record.Launches = map[string][]clients.Launch{}
-		}
-		if !slices.Contains(record.Launches[id], launch) {
-			record.Launches[id] = append(record.Launches[id], launch)
-		}
-		return nil
-	})
+func (r *setUpRecord) noteLaunch(id string, launch clients.Launch) {
+	if r.Launches == nil {
+		r.Launches = map[string][]clients.Launch{}
+	}
+	if !slices.Contains(r.Launches[id], launch) {
+		r.Launches[id] = append(r.Launches[id], launch)
+	}
 }
 
 func (c *Computer) setBridge(host surveyedHost, verb Verb) (outcomes []Outcome) {
@@ -240,7 +239,6 @@ func (c *Computer) setClient(client clients.Client, step Step, open bool) []Outc
 		} else if before.Custom {
 			outcome.Detail = "your own entry in " + paths + " is left as it is. For Patchbay's in its place, remove it first"
 		}
-		err = c.noteLaunch(client.ID)
 	}
 	if err == nil {
 		err = c.note(client.ID, verb, open)

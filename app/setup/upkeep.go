@@ -61,8 +61,8 @@ func (m *Monitor) repair(ctx context.Context, s *survey) (acted bool) {
 		case !slices.Contains(s.record.Clients, client.ID):
 		case moved && m.firstTry("client "+client.ID):
 			steps = append(steps, Step{Verb: AddClient, ID: client.ID, onlyRepair: true})
-		case client.Status == clients.Configured && s.record.Launches[client.ID] == nil && m.firstTry("launch "+client.ID):
-			_ = m.computer.noteLaunch(client.ID) // The first release kept no such record.
+		case client.Status == clients.Configured && s.record.Launches[client.ID] == nil && s.record.Waiting[client.ID] == "" && m.firstTry("launch "+client.ID):
+			_ = m.computer.note(client.ID, AddClient, false) // The first release kept no such record.
 		}
 	}
 	if s.autostartOn && s.record.AtLogin != "" && !installer.Exists(s.record.AtLogin) && m.firstTry("autostart") {
