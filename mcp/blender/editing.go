@@ -69,7 +69,7 @@ func editSchema() *schema.Schema {
 	input := schema.For[struct {
 		Steps   []step `json:"steps" min:"1"`
 		Preview string `json:"preview,omitempty" enum:"camera,overview" doc:"Also return a picture"`
-		Confirm bool   `json:"confirm,omitempty" doc:"For delete steps"`
+		Confirm bool   `json:"confirm,omitempty" doc:"To remove work"`
 	}]()
 	// The rest of a step is checked by its operation. Some clients refuse an object that declares nothing.
 	input.Properties["steps"].Items.Properties = map[string]*schema.Schema{"op": {Type: "string"}}
@@ -81,14 +81,10 @@ func (e Editor) planEdit(ctx context.Context, call *tools.Call, arguments map[st
 	if err != nil {
 		return tools.Plan{}, err
 	}
-	var kinds, deleted []string
+	var kinds []string
 	for _, each := range steps {
 		if !slices.Contains(kinds, each.Op) {
 			kinds = append(kinds, each.Op)
-		}
-		if each.Op == "delete" {
-			names, _ := tools.Convert[[]string](each.Extra["objects"])
-			deleted = append(deleted, names...)
 		}
 	}
 	label := strings.Join(kinds[:min(len(kinds), 4)], ", ")
@@ -96,11 +92,8 @@ func (e Editor) planEdit(ctx context.Context, call *tools.Call, arguments map[st
 	if subject, _ := arguments["preview"].(string); subject != "" {
 		change.Preview = &tools.View{Subject: subject}
 	}
-	plan := tools.Plan{Run: func() (tools.Result, error) { return e.apply(ctx, call, change) }}
-	if deleted != nil {
-		plan.Consequence = tools.Would("delete %s, and their children unless mode spares them", strings.Join(deleted, ", "))
-	}
-	return plan, nil
+	// Only the bridge can tell what would go, and whose it is. It asks once, for all the steps.
+	return tools.Plan{Run: func() (tools.Result, error) { return e.apply(ctx, call, change) }}, nil
 }
 
 type lookUpArguments struct {

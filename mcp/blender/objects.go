@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -13,9 +12,6 @@ import (
 	"patchbay/mcp/schema"
 	"patchbay/mcp/tools"
 )
-
-// namesShown keeps the answer to a large edit short.
-const namesShown = 30
 
 func (e Editor) objectTools() []tools.Tool {
 	return []tools.Tool{
@@ -94,13 +90,11 @@ type deleteChoice struct {
 	IgnoreMissing bool   `json:"ignore_missing"`
 }
 
-type deletion struct{ Deleted, Missing []string }
-
 var (
 	deleteOperation = edit.NewOperation[deleteChoice](ID, "delete")
 	clearOperation  = edit.NewOperation[struct{}](ID, "clear")
-	wouldDelete     = tools.NewMethod[deleteChoice, deletion](ID, "would_delete")
-	wouldClear      = tools.NewMethod[struct{}, deletion](ID, "would_clear")
+	wouldDelete     = tools.NewMethod[deleteChoice, string](ID, "would_delete")
+	wouldClear      = tools.NewMethod[struct{}, string](ID, "would_clear")
 )
 
 func (e Editor) planDelete(ctx context.Context, call *tools.Call, arguments deleteArguments) (tools.Plan, error) {
@@ -112,7 +106,7 @@ func (e Editor) planDelete(ctx context.Context, call *tools.Call, arguments dele
 		return tools.Plan{}, errors.New("object_names is empty. blender_clear_scene deletes everything")
 	}
 	choice := deleteChoice{given["object_names"], arguments.Mode, arguments.NameMatchMode == "contains", arguments.Strict, arguments.IgnoreMissing}
-	consequence := func() (string, error) { return describeDeletion(wouldDelete.Call(ctx, call, choice)) }
+	consequence := func() (string, error) { return wouldDelete.Call(ctx, call, choice) }
 	if arguments.DryRun {
 		text, err := consequence()
 		return tools.Plan{Run: func() (tools.Result, error) { return tools.Text("Nothing was changed. This would %s.", text), nil }}, err
@@ -124,29 +118,13 @@ func (e Editor) planDelete(ctx context.Context, call *tools.Call, arguments dele
 
 func (e Editor) planClear(ctx context.Context, call *tools.Call, none struct{}) (tools.Plan, error) {
 	return tools.Plan{
-		Consequence: func() (string, error) { return describeDeletion(wouldClear.Call(ctx, call, none)) },
+		Consequence: func() (string, error) { return wouldClear.Call(ctx, call, none) },
 		Run: func() (tools.Result, error) {
 			return e.apply(ctx, call, edit.Edit{Label: "Clear scene", Steps: []graph.Step{clearOperation.Step(none)}})
 		},
 	}, nil
 }
 
-func describeDeletion(found deletion, err error) (string, error) {
-	text := "delete " + listed(found.Deleted)
-	if found.Missing != nil {
-		text += " (nothing matches " + strings.Join(found.Missing, ", ") + ")"
-	}
-	return text, err
-}
-
 func count(objects int) string {
 	return fmt.Sprint(objects, " ", english.PluralWord(objects, "object", ""))
-}
-
-func listed(names []string) string {
-	text := strings.TrimSuffix(count(len(names))+": "+strings.Join(names[:min(len(names), namesShown)], ", "), ": ")
-	if len(names) > namesShown {
-		text += " and more"
-	}
-	return text
 }

@@ -113,6 +113,9 @@ class Batch:
         """Return what the host needs around one step."""
         return contextlib.nullcontext()
 
+    def conclude(self) -> None:
+        """Refuse the edit as a whole, once its steps and checks have all run."""
+
     def commit(self) -> None:
         """Close the undo step."""
 
@@ -130,6 +133,7 @@ class Batch:
                 self.position = ""
                 for check in self._checks:
                     check()
+                self.conclude()
             except BaseException as error:
                 raise self._worded(error, self.roll_back()) from error
             # From here on the edit stands, so a fault is reported within a success.

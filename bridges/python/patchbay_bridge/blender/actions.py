@@ -36,7 +36,7 @@ def own_action(edit: Edit, owner: Any, make: bool) -> None:
     else:
         return
     _keep_assignment(edit, animation)
-    copy = edit.owning(action.copy())
+    copy = edit.copy_of(action)
     copy.use_fake_user = False
     compat.use_action(animation, copy)
     edit.warn(f"The action {action.name} {reason}, so {owner.name} now has its own copy, {copy.name}.")

@@ -15,6 +15,7 @@ from ..expressions import FUNCTIONS, Dialect, translate
 from ..request import RAW_PYTHON
 from . import compat
 from .actions import curve_for, own_action
+from .authorship import is_own
 from .editing import operations
 from .guards import check_change
 from .journal import Edit, refuse_if_linked
@@ -27,6 +28,7 @@ from .values import choice, coerce, keep
 
 MAX_EXPRESSION = 255
 MAX_BAKED_FRAMES = 10_000
+FRAMES_NAMED = 10
 # Radians by which an axis that is at rest may seem to move, from rounding.
 STILL = 1e-4
 
@@ -111,8 +113,22 @@ def _curves_of(slot: Slot) -> list[Any]:
     return [curve for index in slot.indices() if (curve := curves and curves.find(data_path, index=index))]
 
 
+def _key_part(curve: Any, frame: float) -> tuple[Any, ...]:
+    return "keys", curve.data_path, curve.array_index, round(frame, 2)
+
+
+def _lose_keys(edit: Edit, verb: str, owner: Any, curve: Any, frames: list[float]) -> None:
+    action = owner.animation_data.action
+    theirs = [f"{frame:g}" for frame in frames if not is_own(edit, action, _key_part(curve, frame))]
+    if theirs:
+        which = ", ".join(theirs) if len(theirs) <= FRAMES_NAMED else f"{len(theirs)} from {theirs[0]} to {theirs[-1]}"
+        name = f"{curve.data_path}[{curve.array_index}] of {name_of(owner)} (frames: {which})"
+        edit.lose(f"{verb} keys of", "curve", name)
+
+
 def _clear(edit: Edit, slot: Slot) -> None:
     while curves := _curves_of(slot):
+        _lose_keys(edit, "clear", slot.data_path()[0], curves[0], [point.co.x for point in curves[0].keyframe_points])
         _retire(edit, compat.fcurves(slot.data_path()[0]), curves[0])
 
 
@@ -121,6 +137,16 @@ def _insert(curve: Any, keys: list[Key], index: int) -> None:
         number = value[index] if isinstance(value, list) else value
         curve.keyframe_points.insert(frame, number, options={"FAST"}).interpolation = interpolation
     curve.update()
+
+
+def _replaced_frames(edit: Edit, action: Any, curve: Any, keys: list[Key], index: int) -> list[float]:
+    """Return the frames whose keys would get another value, and note the keys that are new."""
+    old = {round(point.co.x, 2): point.co.y for point in curve.keyframe_points}
+    new = {round(frame, 2): value[index] if isinstance(value, list) else value for frame, value, _ in keys}
+    edit.new_parts.update((action, _key_part(curve, frame)) for frame in new.keys() - old.keys())
+    return [
+        frame for frame in old if frame in new and not math.isclose(old[frame], new[frame], abs_tol=1e-6, rel_tol=1e-6)
+    ]
 
 
 def _write_keys(edit: Edit, slot: Slot, keys: list[Key], clear: bool, repeat: bool) -> None:
@@ -140,6 +166,7 @@ def _write_keys(edit: Edit, slot: Slot, keys: list[Key], clear: bool, repeat: bo
         return
     for index in indices:
         curve = curve_for(edit, owner, data_path, index, isinstance(keys[0].value, list))
+        _lose_keys(edit, "replace", owner, curve, _replaced_frames(edit, animation.action, curve, keys, index))
         _insert(curve, keys, index)
         if repeat and not any(each.type == "CYCLES" for each in curve.modifiers):
             _repeat(edit, curve)
@@ -188,6 +215,7 @@ def _baked(edit: Edit, given: Slot, in_use: Slot, keys: list[Key], old_frames: l
         _clear(edit, in_use)
         axis = curve_for(edit, owner, data_path, 0, is_array=True)
         _insert(axis, keys, given.index)
+        edit.new_parts.update((owner.animation_data.action, _key_part(axis, key.frame)) for key in keys)
         numbers = [axis.evaluate(frame) for frame in frames]
     if len(frames) > 1:
         edit.outcome.notes.append(f"To keep its other axes, {data_path} of {owner.name} now has a key on every frame.")
@@ -252,13 +280,24 @@ def driver(
         if not remove and (masked := keys_moving(owner, data_path, slot.indices())):
             edit.warn(f"{data_path} of {name_of(owner)} has {masked}, which the new driver masks.")
         for index in slot.indices():
+            part = ("drivers", data_path, index)
             if old := drivers.find(data_path, index=index):
+                _refuse_if_from_library(owner, old)
+                if not is_own(edit, owner, part):
+                    edit.lose("remove" if remove else "replace", "driver", f"{data_path}[{index}] of {name_of(owner)}")
                 _retire(edit, drivers, old)
             elif remove and len(slot.indices()) == 1:
                 raise Refusal(f"{path} of {root.name!r} has no driver.")
             if not remove:
                 _drive(edit, drivers, drivers.new(data_path, index=index), text, sources)
+                edit.new_parts.add((owner, part))
         owner.update_tag()
+
+
+def _refuse_if_from_library(owner: Any, curve: Any) -> None:
+    animation = owner.override_library and owner.override_library.reference.animation_data
+    if animation and animation.drivers.find(curve.data_path, index=curve.array_index):
+        raise Refusal(f"The driver of {curve.data_path} of {owner.name!r} is its library's, and would come back.")
 
 
 def _refuse_if_guarded(edit: Edit, slot: Slot) -> None:

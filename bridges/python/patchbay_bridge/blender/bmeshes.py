@@ -9,13 +9,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bmesh
-import bpy
 from mathutils import Vector
 
 from ..errors import Refusal, unknown
-from .context import animated_data
 from .geometry import DENSE, floats, world_matrix
-from .journal import Edit, refuse_if_linked
+from .journal import Edit, refuse_if_library_decides
+from .replacing import swap_data
 from .sharing import check_shared
 
 DIRECTIONS = {"+x": (1, 0, 0), "-x": (-1, 0, 0), "+y": (0, 1, 0), "-y": (0, -1, 0), "+z": (0, 0, 1), "-z": (0, 0, -1)}
@@ -43,43 +42,6 @@ def mesh_objects(edit: Edit, names: Sequence[str]) -> list[Any]:
     if not by_mesh:
         mesh_of(chosen[0])
     return list(by_mesh.values())
-
-
-def swap_data(edit: Edit, obj: Any, data: Any) -> None:
-    """Give an object new data, which takes the old one's place if nothing else uses that."""
-    old, name = obj.data, obj.data.name
-    edit.touch(obj)
-    check_shared(edit, old, obj, "the changed object has its own copy now. The old one stays with")
-    edit.put(obj, "data", edit.owning(data))
-    edit.cache.pop(("faces", old), None)
-    replaced = edit.cache.setdefault("replaced", {})
-    if not replaced:
-        edit.on_success(lambda: _drop_unused(edit, replaced))
-    replaced[old] = obj
-    edit.cache.setdefault("data names", {}).setdefault(obj, name)
-
-
-def _drop_unused(edit: Edit, replaced: dict[Any, Any]) -> None:
-    replacements = {data: obj.data for data, obj in replaced.items() if not data.users}
-    keys = {old.shape_keys: new.shape_keys for old, new in replacements.items() if old.shape_keys and new.shape_keys}
-    key_names = {new: old.name for old, new in keys.items() if old not in edit.new_data}
-    _redirect_drivers(replacements | keys)
-    edit.remove(list(replacements))
-    for key, name in key_names.items():
-        key.name = name
-    taken = {(kind, data.name) for kind in ("meshes", "curves") for data in getattr(bpy.data, kind) if not data.library}
-    for obj, name in edit.cache["data names"].items():
-        place = "meshes" if obj.type == "MESH" else "curves", name
-        if obj.data.users == 1 and place not in taken:
-            taken.add(place)
-            obj.data.name = name
-
-
-def _redirect_drivers(replacements: dict[Any, Any]) -> None:
-    curves = (curve for owner in animated_data() for curve in owner.animation_data.drivers)
-    for target in (target for curve in curves for variable in curve.driver.variables for target in variable.targets):
-        if target.id in replacements:
-            target.id = replacements[target.id]
 
 
 def own_data(edit: Edit, obj: Any) -> Any:
@@ -131,7 +93,7 @@ def _put_back(mesh: Any, shape: Any, selection: dict[str, list[bool]]) -> None:
 def changeable(edit: Edit, obj: Any) -> Any:
     """Return an object's mesh, to be changed as in edit mode: objects that share it change too."""
     mesh = mesh_of(obj)
-    refuse_if_linked(mesh)
+    refuse_if_library_decides(mesh, "its geometry")
     edit.touch(obj)
     check_shared(edit, mesh, obj)
     _keep(edit, mesh)

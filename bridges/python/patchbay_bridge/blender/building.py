@@ -14,4 +14,5 @@ from . import (  # noqa: F401
     settings,
     shading,
     stacks,
+    taking_back,
 )

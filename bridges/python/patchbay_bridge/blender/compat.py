@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..errors import Refusal, unknown
-from .journal import Edit
+from .journal import Edit, refuse_if_library_decides
 
 EEVEE = ("BLENDER_EEVEE_NEXT", "BLENDER_EEVEE")
 ENGINES = {**dict.fromkeys(("EEVEE", *EEVEE), EEVEE), "WORKBENCH": ("BLENDER_WORKBENCH",)}
@@ -168,9 +168,20 @@ def activate_uv_map(mesh: Any) -> None:
         chosen.active_render = True
 
 
+def switch_on_nodes(edit: Edit, owner: Any) -> None:
+    """The first time, Blender makes default nodes, which switching off again leaves."""
+    is_first = owner.node_tree is None
+    if is_first and owner not in edit.new_data:
+        refuse_if_library_decides(owner, "its nodes")
+        edit.unsure()
+    edit.put(owner, "use_nodes", True)
+    if is_first:
+        edit.new_parts.update((owner.node_tree, ("nodes", node.name)) for node in owner.node_tree.nodes)
+
+
 def switch_on_compositor(edit: Edit, scene: Any) -> Any:
     if not hasattr(scene, "compositing_node_group"):
-        edit.put(scene, "use_nodes", True)
+        switch_on_nodes(edit, scene)
     elif scene.compositing_node_group is None:
         group = edit.owning(bpy.data.node_groups.new("Compositor", "CompositorNodeTree"))
         add_group_socket(group, "Image", "NodeSocketColor", output=True)
@@ -299,6 +310,13 @@ def use_action(animation: Any, action: Any) -> None:
     animation.action = action
     if identifier:
         animation.action_slot = action.slots[identifier]
+
+
+def play_like(source: Any, animation: Any) -> None:
+    """Give animation data the action, and the slot, that other animation data plays."""
+    animation.action = source.action
+    if getattr(source, "action_slot", None):
+        animation.action_slot = source.action_slot
 
 
 def sharp_edge_settings(mesh: Any) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 import bpy
 
 from ..batch import Operations
-from ..errors import Refusal
+from ..errors import Failure, Refusal, Unconfirmed
+from . import losses
 from .context import in_window
 from .describe import describe_edit
 from .journal import Edit
@@ -72,6 +73,8 @@ before_edit: list[Hook] = []
 before_commit: list[Hook] = []
 # After the undo step is pushed.
 after_edit: list[Hook] = []
+# After a failed edit's own reversals. Each is given what went wrong in those, and returns what still is.
+after_reversals: list[Callable[[Edit, list[str]], list[str]]] = []
 
 
 class SceneEdit(Edit):
@@ -97,6 +100,25 @@ class SceneEdit(Edit):
         self.on_failure(lambda: bpy.context.view_layer.update())
         self.on_failure(self.restore_names)
         self.on_failure(self.remove_new_data)
+
+    def conclude(self) -> None:
+        if self.losses:
+            self.request.confirm(losses.in_words(self.losses))
+        self.end_trial()
+
+    def roll_back(self) -> list[str]:
+        faults = super().roll_back()
+        for hook in after_reversals:
+            faults = hook(self, faults)
+        return faults
+
+    def _worded(self, error: BaseException, faults: list[str]) -> Refusal:
+        worded = super()._worded(error, faults)
+        if not methods.attempts.dropped_redo or type(worded) not in (Refusal, Unconfirmed):
+            return worded
+        cause = str(worded).removesuffix(" Nothing was changed.")
+        cause = f"This would {cause}, which needs confirm: true." if isinstance(worded, Unconfirmed) else cause
+        return Failure(f"{cause} The scene is as it was, but what had been undone in Blender can no longer be redone.")
 
     def commit(self) -> None:
         try:

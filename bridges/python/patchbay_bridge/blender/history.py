@@ -223,7 +223,8 @@ def require_undo() -> None:
 
 
 def _before_edit(edit: Edit) -> None:
-    record_starting_point()
+    if not edit.is_trial:
+        record_starting_point()
     before = mark()
     edit.on_failure(lambda: set_mark(before))
     new_mark()

@@ -1,15 +1,16 @@
 """An edit's record of what it did, from which a failure is taken back.
 
-Blender's own undo would need a second step in the artist's history, and would drop their redo. So each change
-notes its reversal here, and whatever cannot be reversed, such as a removal, waits until the edit has succeeded.
+Blender's own undo drops the artist's redo. So each change notes its reversal here, and a removal waits until the
+edit has succeeded. A change that can do neither says so with Edit.unsure, and taking_back.py then uses that undo.
 """
 
 from __future__ import annotations
 
 import contextlib
+import enum
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -19,6 +20,7 @@ from ..errors import Refusal
 from ..request import Request
 from .context import all_data, data_collections
 from .finding import Finder
+from .registry import StartAgain, methods
 
 if TYPE_CHECKING:
     from .unkeyed import Unkeyed
@@ -59,6 +61,37 @@ def refuse_if_linked(data: Any) -> None:
         raise Refusal(f"{data.name!r} is linked from {data.library.filepath}, and can be changed only in that file.")
 
 
+def refuse_if_library_decides(data: Any, what: str) -> None:
+    """For a change that an override cannot record. Blender makes it, and loses it when the file is next opened."""
+    refuse_if_linked(data)
+    if override := override_of(data):
+        raise Refusal(
+            f"{override.name!r} is a library override, so Blender would not keep a change to {what}. "
+            "The artist can make it local, or change it in its own file."
+        )
+
+
+def override_of(data: Any) -> Any:
+    """Return the library override that a data-block is, or is a part of, or None."""
+    if isinstance(data, bpy.types.Key):
+        data = data.user
+    elif data.is_embedded_data and bpy.data.libraries:
+        holders = (each for kind in ("materials", "worlds", "lights", "scenes") for each in getattr(bpy.data, kind))
+        data = next(
+            (each for each in holders if each.override_library and getattr(each, "node_tree", None) == data), data
+        )
+    return data if data.override_library else None
+
+
+class Reversal(enum.IntEnum):
+    """How far the journal can be trusted to take a change back."""
+
+    SURE = 0
+    # Blender may change other things along with it.
+    LIKELY = 1
+    NONE = 2
+
+
 class Edit(Batch, Finder):
     """One change under way."""
 
@@ -76,8 +109,47 @@ class Edit(Batch, Finder):
         self.discarded: set[Any] = set()
         # What operations keep for later ones.
         self.cache: dict[Any, Any] = {}
-        self._old_names: list[tuple[Any, str]] = []
+        # Parts that it has added to data-blocks, each as the data-block and a tuple that names the part.
+        self.new_parts: set[tuple[Any, Hashable]] = set()
+        # For new data that takes the place of other data, what it was made from.
+        self.sources: dict[Any, list[Any]] = {}
+        # What needs confirm: names, by verb and noun.
+        self.losses: dict[tuple[str, str], set[str]] = {}
+        self.old_names: dict[Any, str] = {}
+        self.reversal = Reversal.SURE
+        # No undo step holds the scene as it was before this edit.
+        self.is_trial = False
+        self.may_start_again = request.method == "batch"
+        self._renamed: list[tuple[Any, str]] = []
         self._warnings: set[str] = set()
+
+    def unsure(self, reversal: Reversal = Reversal.NONE) -> None:
+        """Call before a change that only Blender's own undo is sure to take back, such as an operator's."""
+        if reversal == Reversal.NONE:
+            self.end_trial()
+        self.reversal = max(self.reversal, reversal)
+
+    def end_trial(self) -> None:
+        if self.is_trial:
+            methods.attempts.tried = True
+            raise StartAgain
+
+    def lose(self, verb: str, noun: str, *names: str) -> None:
+        """Call before removing work that needs confirm, as in ("delete", "object", "Cube")."""
+        if not names:
+            return
+        if self.request.confirmed and self.may_start_again and not self.discards():
+            methods.attempts.discards = True  # A safety copy must come before any change.
+            raise StartAgain
+        self.losses.setdefault((verb, noun), set()).update(names)
+
+    def discards(self) -> bool:
+        if not (self.may_start_again and self.request.confirmed):
+            return self.request.confirmed
+        # Those two ops always do, which saves starting again.
+        steps = self.request.params["steps"]
+        methods.attempts.discards = methods.attempts.discards or any(s.get("op") in ("delete", "clear") for s in steps)
+        return methods.attempts.discards
 
     def owning(self, data: Any) -> Any:
         """Note a new data-block, which goes again if the edit fails."""
@@ -96,9 +168,15 @@ class Edit(Batch, Finder):
             self.touched.update((data, None) for data in appeared if isinstance(data, bpy.types.Object))
             self.hierarchy_changed()
 
+    def copy_of(self, data: Any) -> Any:
+        """Return a copy that is to be used in the original's place, and so is still its maker's."""
+        copy = self.owning(data.copy())
+        self.sources[copy] = [data]
+        return copy
+
     def stand_in(self, data: Any) -> Any:
         """Return a copy to work on, which takes the original's place if the edit succeeds."""
-        copy = self.owning(data.copy())
+        copy = self.copy_of(data)
 
         def replace() -> None:
             name, kept = data.name, data.use_fake_user
@@ -138,7 +216,8 @@ class Edit(Batch, Finder):
         if isinstance(data, bpy.types.Object):
             self.named = {key: obj for key, obj in self.named.items() if obj != data} | {name: data}
         if data not in self.new_data:
-            self._old_names.append((data, data.name))
+            self._renamed.append((data, data.name))
+            self.old_names.setdefault(data, data.name)
         data.name = free_name(data, name)
 
     def note(self, key: str, fact: Any) -> None:
@@ -167,7 +246,7 @@ class Edit(Batch, Finder):
             self.new_data.clear()
 
     def restore_names(self) -> None:
-        for data, name in reversed(self._old_names):
+        for data, name in reversed(self._renamed):
             data.name = name
 
     def remove_deleted(self) -> None:

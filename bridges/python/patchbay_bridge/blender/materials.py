@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import Refusal
 from .bmeshes import Faces, changeable, face_indices, own_data
-from .journal import Edit
+from .journal import Edit, refuse_if_library_decides
 from .sharing import check_shared
 
 
@@ -24,7 +24,9 @@ def give_material(edit: Edit, objects: Sequence[Any], material: Any) -> None:
         edit.touch(obj)
         if not obj.material_slots:
             _add_slot(edit, obj, None)
-        shared = obj.data.library or obj.data.users - obj.data.use_fake_user > chosen[obj.data]
+        shared = (
+            obj.data.library or obj.data.override_library or obj.data.users - obj.data.use_fake_user > chosen[obj.data]
+        )
         for index, slot in enumerate(obj.material_slots):
             _fill_slot(edit, obj, index, "OBJECT" if shared else slot.link, material)
 
@@ -32,6 +34,7 @@ def give_material(edit: Edit, objects: Sequence[Any], material: Any) -> None:
 def _add_slot(edit: Edit, obj: Any, material: Any) -> None:
     if obj.data.library:
         own_data(edit, obj)
+    refuse_if_library_decides(obj.data, "its material slots")
     slots = obj.data.materials
     slots.append(material)
     edit.on_failure(lambda: _drop_last_slot(slots))

@@ -14,6 +14,7 @@ from mathutils import Vector
 
 from ..errors import Refusal
 from . import compat
+from .authorship import is_own
 from .bmeshes import Faces, changeable, choose_faces, mesh_objects, remember_faces, reshaping
 from .costs import TooHeavy
 from .editing import operations
@@ -116,7 +117,11 @@ def subdivide(edit: Edit, objects: list[str], cuts: int = 1, faces: Faces = "all
 def delete_faces(edit: Edit, objects: list[str], faces: Faces) -> None:
     for obj in mesh_objects(edit, objects):
         with reshaping(edit, obj) as shape:
-            bmesh.ops.delete(shape, geom=choose_faces(edit, obj, shape, faces), context="FACES")
+            chosen = choose_faces(edit, obj, shape, faces)
+            if not is_own(edit, obj.data):
+                which = f"{faces}, " if isinstance(faces, str) else ""
+                edit.lose("delete faces of", "mesh", f"{obj.name} ({which}{len(chosen)} of {len(shape.faces)})")
+            bmesh.ops.delete(shape, geom=chosen, context="FACES")
         edit.cache.pop(("faces", obj.data), None)
 
 
@@ -145,7 +150,7 @@ def smooth(edit: Edit, objects: list[str], angle: float = SMOOTH_ANGLE, relax: i
 def clean(edit: Edit, objects: list[str], distance: float = 0.0001, fill_holes: bool = False) -> None:
     for obj in mesh_objects(edit, objects):
         with reshaping(edit, obj) as shape:
-            before = len(shape.verts)
+            before, edges, faces = len(shape.verts), len(shape.edges), len(shape.faces)
             bmesh.ops.remove_doubles(shape, verts=shape.verts[:], dist=distance)
             bmesh.ops.dissolve_degenerate(shape, edges=shape.edges[:], dist=distance)
             if shape.faces:  # A mesh of only points or lines is meant to be so.
@@ -153,6 +158,9 @@ def clean(edit: Edit, objects: list[str], distance: float = 0.0001, fill_holes: 
                 bmesh.ops.delete(
                     shape, geom=[vertex for vertex in shape.verts if not vertex.link_faces], context="VERTS"
                 )
+            gone = before - len(shape.verts), edges - len(shape.edges), faces - len(shape.faces)
+            if any(gone) and not is_own(edit, obj.data):
+                edit.lose("clean away parts of", "mesh", "{} ({} vertices, {} edges, {} faces)".format(obj.name, *gone))
             if fill_holes:
                 bmesh.ops.holes_fill(shape, edges=shape.edges[:], sides=0)
             bmesh.ops.recalc_face_normals(shape, faces=shape.faces[:])
@@ -167,6 +175,8 @@ def clean(edit: Edit, objects: list[str], distance: float = 0.0001, fill_holes: 
 @operations.declare
 def unwrap(edit: Edit, objects: list[str], method: str = "smart", size: float = 1) -> None:
     for obj in mesh_objects(edit, objects):
+        if (old := compat.uv_map(obj.data)) and not is_own(edit, obj.data, ("uv_layers", old.name)):
+            edit.lose("replace", "UV map", f"{old.name} of {obj.name}")
         if method == "cube":
             project_cube(edit, obj, size)
             continue
@@ -179,6 +189,8 @@ def unwrap(edit: Edit, objects: list[str], method: str = "smart", size: float = 
 
 def _uv_layer(edit: Edit, mesh: Any, shape: Any) -> Any:
     show_uv_map(edit, mesh)
+    if not shape.loops.layers.uv:
+        edit.new_parts.add((mesh, ("uv_layers", "UVMap")))
     return shape.loops.layers.uv.active or shape.loops.layers.uv.new("UVMap")
 
 

@@ -14,7 +14,7 @@ from . import compat
 from .describe import plain
 from .editing import operations
 from .guards import BUILT_IN_TREES, is_blenders_own
-from .journal import Edit
+from .journal import Edit, Reversal, refuse_if_library_decides
 from .outputs import check_file_name
 from .paths import Place, Segment, Slot, input_slot
 from .registry import methods
@@ -190,9 +190,12 @@ def expose(tree: Tree, control: dict[str, Any], of_output: bool = False) -> None
     edit, group, output = tree.edit, tree.tree, of_output
     if group.name not in bpy.data.node_groups or bpy.data.node_groups[group.name] != group:
         raise Refusal("Only geometry nodes and node groups have inputs and outputs of their own.")
+    refuse_if_library_decides(group, "its sockets")
     socket = next((each for each in compat.group_sockets(group, output) if each.name == control["name"]), None)
     is_new = socket is None
     if socket is None:
+        if group not in edit.new_data:  # Its modifiers and group nodes gain inputs too.
+            edit.unsure(Reversal.LIKELY)
         socket = compat.add_group_socket(group, control["name"], "NodeSocket" + SOCKET_TYPES[control["type"]], output)
         edit.on_failure(lambda: compat.remove_group_socket(group, socket, output))
     for field, name in (("min", "min_value"), ("max", "max_value"), ("value", "default_value")):

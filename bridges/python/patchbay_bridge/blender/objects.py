@@ -14,8 +14,9 @@ from ..errors import Cancelled, Refusal, unknown
 from . import compat
 from .editing import operations
 from .geometry import exact_bounds, parent_space, set_rotation, world_matrix
-from .journal import Edit, refuse_if_linked
+from .journal import Edit, refuse_if_library_decides
 from .materials import give_material
+from .other_scenes import shared_collections, unshared
 from .overrides import mover, moving
 from .primitives import LIGHTS, MESHES, Pattern, fill_mesh, new_curve
 from .targets import add_data, existing, find_data
@@ -168,7 +169,7 @@ def collection_named(edit: Edit, name: str) -> Any:
     if collection is None:
         collection = add_data(edit, "collection", name, bpy.data.collections.new(name))
         bpy.context.scene.collection.children.link(collection)
-    refuse_if_linked(collection)
+    refuse_if_library_decides(collection, "what it holds")
     return collection
 
 
@@ -188,7 +189,9 @@ def aim(edit: Edit, obj: Any, at: Triple | str) -> None:
 def _homes(edit: Edit, obj: Any) -> list[Any]:
     """Return the collections that an object will be in. Asking Blender scans them all."""
     if ("homes", obj) not in edit.cache:
-        edit.cache["homes", obj] = [each for each in obj.users_collection if not each.library]
+        edit.cache["homes", obj] = [
+            each for each in obj.users_collection if not (each.library or each.override_library)
+        ]
     return edit.cache["homes", obj] or [current_collection(edit)]
 
 
@@ -314,6 +317,8 @@ def collection(edit: Edit, name: str, objects: Sequence[str] = (), parent: str =
         if above == home or above in home.children_recursive:
             raise Refusal(f"{name!r} cannot go inside {parent!r}, which is inside it.")
         _move(edit, [home], above, "children")
+    if objects and home not in scene_collections():
+        edit.warn(f"The collection {home.name} is not in this scene, so what moved there no longer shows. Give parent.")
     _move(edit, edit.family(*edit.many(objects)), home, "objects")
 
 
@@ -326,14 +331,17 @@ def _move(edit: Edit, items: list[Any], home: Any, member: str) -> None:
     for other in scene_collections():
         if other != home and not other.library:
             for item in moving.intersection(getattr(other, member)):
+                refuse_if_library_decides(other, "what it holds")
                 _leave(edit, other, member, item)
 
 
 def _leave(edit: Edit, collection: Any, member: str, item: Any) -> None:
     def finish() -> None:
         # Waiting keeps its place and visibility safe. A later step may have moved it back.
-        if collection not in edit.cache["homes", item] and item.name in getattr(collection, member):
-            getattr(collection, member).unlink(item)
+        homes = edit.cache["homes", item]
+        if collection not in homes and item.name in getattr(collection, member):
+            stays_elsewhere = item not in edit.new_data and shared_collections(edit).isdisjoint(homes)
+            getattr(unshared(edit, collection) if stays_elsewhere else collection, member).unlink(item)
 
     if item in edit.new_data:
         finish()

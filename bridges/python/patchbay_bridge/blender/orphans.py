@@ -8,7 +8,7 @@ import operator
 from collections.abc import Container, Iterator
 from typing import Any
 
-from . import editing, history
+from . import authorship, editing, history
 from .context import data_collections
 from .describe import NAMES_REPORTED
 from .journal import Edit
@@ -96,6 +96,7 @@ def disregard(edit: Edit) -> None:
     """For an edit that replaces the whole file, whose unused data is as the artist left it."""
     del edit.cache[Census]
     forget_made()
+    authorship.forget()
 
 
 def _count(edit: Edit) -> None:
@@ -110,6 +111,18 @@ def _keep(edit: Edit) -> None:
         if edit.new_data:
             census.note_made(edit.new_data)
         edit.outcome.notes += census.keep_orphaned()
+        _keep_unused(edit)
+
+
+def _keep_unused(edit: Edit) -> None:
+    """What was made by name, for later use, must outlast a save too."""
+    named = {
+        data for key, data in edit.cache.items() if isinstance(key, tuple) and key[0] in ("material", "node_group")
+    }
+    if unused := sorted((data for data in named & edit.new_data if not data.users), key=lambda data: data.name):
+        for data in unused:
+            data.use_fake_user = True
+        edit.outcome.notes.append(f"Not used yet, and given a fake user so that saving keeps it: {_in_words(unused)}.")
 
 
 editing.before_edit.append(_count)

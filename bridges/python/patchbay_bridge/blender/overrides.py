@@ -10,6 +10,7 @@ import bpy
 
 from ..errors import Refusal
 from . import compat
+from .effects import check_pinned
 from .journal import TRANSFORM, Edit, frozen
 from .paths import Slot
 from .targets import name_of
@@ -102,8 +103,11 @@ def _check_animation(edit: Edit, owner: Any, path: str, indices: Iterable[int], 
 def moving(edit: Edit, obj: Any, given: Iterable[str] = ()) -> Iterator[None]:
     """Check the parts of an object's transform that the block changes, and all of those that were given outright."""
     before = {path: frozen(getattr(obj, path)) for path in TRANSFORM} if obj.animation_data else {}
+    basis = obj.matrix_basis.copy() if obj.constraints else None
     yield
     for path, old in before.items():
         pairs = enumerate(zip(old, getattr(obj, path), strict=True))
         if indices := [index for index, (was, now) in pairs if path in given or abs(was - now) > 1e-6]:
             _check_animation(edit, obj, path, indices, path)
+    if basis is not None and basis != obj.matrix_basis:
+        check_pinned(edit, obj, basis)

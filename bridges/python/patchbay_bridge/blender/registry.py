@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
 import bpy
 
 from ..bridge import Function, Methods
+from ..errors import Refusal
 from ..request import Request
 
 # Each runs once a request has ended, well or badly, and before its reply is sent.
@@ -20,10 +23,33 @@ before_reply: list[Callable[[Any], object]] = []
 handlers: list[tuple[str, Callable[..., Any]]] = []
 
 
+class StartAgain(Refusal):
+    """An edit has found that it should have begun differently. It is taken back, and run once more."""
+
+
+@dataclasses.dataclass
+class Attempts:
+    """What the runs of the present request have learnt."""
+
+    caller: str = ""
+    # Its trial is over.
+    tried: bool = False
+    discards: bool = False
+    dropped_redo: bool = False
+
+
 class BlenderMethods(Methods):
+    attempts = Attempts()
+
+    def _until_done(self, request: Request) -> Any:
+        while True:
+            with contextlib.suppress(StartAgain):
+                return super().call(request)
+
     def call(self, request: Request) -> Any:
+        self.attempts = Attempts(request.caller)
         try:
-            result = super().call(request)
+            result = self._until_done(request)
             for hook in after_success:
                 hook(request)
         finally:

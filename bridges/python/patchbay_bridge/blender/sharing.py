@@ -44,7 +44,7 @@ def check_shared_slot(edit: Edit, root: Any, slot: Slot) -> None:
         check_shared(edit, data)
 
 
-def _used_by(obj: Any) -> Iterator[Any]:
+def used_by(obj: Any) -> Iterator[Any]:
     for data in (obj.data, *(slot.material for slot in obj.material_slots)):
         yield from (data, getattr(data, "node_tree", None))
     for modifier in obj.modifiers:
@@ -55,7 +55,7 @@ def _used_by(obj: Any) -> Iterator[Any]:
 def _report(edit: Edit, changes: dict[tuple[Any, str], set[Any]]) -> None:
     users: dict[Any, list[Any]] = {data: [] for data, _ in changes}
     for obj in bpy.data.objects:
-        for data in users.keys() & _used_by(obj) if obj not in edit.deleted else ():
+        for data in users.keys() & used_by(obj) if obj not in edit.deleted else ():
             users[data].append(obj)
     for (data, effect), meant in changes.items():
         if others := sorted(obj.name for obj in users[data] if obj not in meant):

@@ -8,14 +8,20 @@ import bpy
 
 from ..errors import Refusal, unknown
 from . import compat
-from .bmeshes import mesh_of, swap_data
+from .authorship import is_own
+from .bmeshes import mesh_of
 from .budgets import Budget
 from .deleting import delete_on_success
 from .editing import operations
+from .effects import check_constraint, check_modifier, has_same_shape, missing_input
 from .geometry import HAS_SURFACE, world_matrix
 from .journal import Edit
 from .objects import add_object, reparent
+from .replacing import swap_data
 from .values import choice, set_props
+
+# Adding one of these also makes settings that removing it leaves behind.
+PHYSICS = {"PARTICLE_SYSTEM", "COLLISION", "SOFT_BODY", "SKIN", "MULTIRES"}
 
 
 def stack_item(edit: Edit, obj: Any, stack: str, kind: str, name: str, add: bool = True) -> Any:
@@ -37,6 +43,10 @@ def stack_item(edit: Edit, obj: Any, stack: str, kind: str, name: str, add: bool
 
 def _add(edit: Edit, obj: Any, stack: str, kind: str, name: str) -> Any:
     items = getattr(obj, stack)
+    if stack == "constraints" and kind in ("IK", "SPLINE_IK"):
+        raise Refusal(f"{kind} moves only bones, and would do nothing on the object {obj.name!r}.")
+    if stack == "modifiers" and kind in PHYSICS and obj not in edit.new_data:
+        edit.unsure()
     try:
         item = items.new(name, kind) if stack == "modifiers" else items.new(kind)
     except (RuntimeError, TypeError):
@@ -45,14 +55,20 @@ def _add(edit: Edit, obj: Any, stack: str, kind: str, name: str) -> Any:
         raise Refusal(f"Blender cannot add {kind} to {obj.name!r}, which is of type {obj.type}.")
     edit.on_failure(lambda: items.remove(item))
     item.name = name or item.name
+    edit.new_parts.add((obj, (stack, item.name)))
     if kind == "PARTICLE_SYSTEM":
         edit.owning(item.particle_system.settings)
     return item
 
 
-def _discard_modifier(edit: Edit, obj: Any, modifier: Any) -> None:
-    edit.put(modifier, "show_viewport", False)
-    edit.discard(obj.modifiers, modifier)
+def _discard(edit: Edit, obj: Any, stack: str, item: Any, verb: str = "remove") -> None:
+    reference = obj.override_library and obj.override_library.reference
+    if reference and item.name in getattr(reference, stack):
+        raise Refusal(f"{item.name!r} of {obj.name!r} is its library's, and would come back. Switch it off instead.")
+    if not is_own(edit, obj, (stack, item.name)):
+        edit.lose(verb, stack.removesuffix("s"), f"{item.name} of {obj.name}")
+    edit.put(item, *(("show_viewport", False) if stack == "modifiers" else ("mute", True)))
+    edit.discard(getattr(obj, stack), item)
 
 
 @operations.declare
@@ -69,7 +85,7 @@ def modifier(
         edit.touch(obj)
         item = stack_item(edit, obj, "modifiers", type, name, add=not remove)
         if remove:
-            _discard_modifier(edit, obj, item)
+            _discard(edit, obj, "modifiers", item)
             continue
         # Whoever asks for smoothness means the render too.
         levels = {"render_levels": props["levels"]} if item.type == "SUBSURF" and props and "levels" in props else {}
@@ -77,6 +93,8 @@ def modifier(
         if apply:
             edit.cache[Budget].check([obj])
             _apply(edit, obj, item)
+        else:
+            check_modifier(edit, obj, item)
 
 
 def _evaluated_mesh(edit: Edit, obj: Any) -> Any:
@@ -91,6 +109,10 @@ def _apply(edit: Edit, obj: Any, chosen: Any) -> None:
     """Blender's own operator would remove the modifier at once, and for good."""
     if mesh_of(obj).shape_keys:
         raise Refusal(f"{obj.name!r} has shape keys, which changing its mesh this way would lose.")
+    if lacking := missing_input(chosen):
+        raise Refusal(f"{chosen.name} on {obj.name} does nothing until it has {lacking}, so it cannot be applied.")
+    if not is_own(edit, obj.data):
+        edit.lose("replace the shape of", "mesh", f"{obj.name} (by {chosen.name})")
     shown = {each: each.show_viewport for each in obj.modifiers}
     try:
         for each in shown:
@@ -101,8 +123,10 @@ def _apply(edit: Edit, obj: Any, chosen: Any) -> None:
             each.show_viewport = was
     if not mesh.vertices and obj.data.vertices:
         raise Refusal(f"That would leave nothing of {obj.name!r}. Instances need a Realize Instances node first.")
+    if has_same_shape(mesh, obj.data) and chosen.type == "BOOLEAN":
+        edit.warn(f"{chosen.name} left the shape of {obj.name} as it was. Its cutter may not reach it.")
     swap_data(edit, obj, mesh)
-    _discard_modifier(edit, obj, chosen)
+    _discard(edit, obj, "modifiers", chosen, "apply")
 
 
 @operations.declare
@@ -119,12 +143,10 @@ def constraint(
         edit.touch(obj)
         item = stack_item(edit, obj, "constraints", type, name, add=not remove)
         if remove:
-            edit.put(item, "mute", True)
-            edit.discard(obj.constraints, item)
+            _discard(edit, obj, "constraints", item)
             continue
         set_props(edit, item, {**({"target": target} if target else {}), **(props or {})})
-        if not getattr(item, "target", True):
-            edit.warn(f"{item.name} on {obj.name} does nothing until it has a target.")
+        check_constraint(edit, obj, item)
 
 
 @operations.declare
@@ -163,17 +185,23 @@ def join(edit: Edit, objects: list[str], name: str = "") -> None:
         if getattr(piece.data, "shape_keys", None) or any(each.type == "ARMATURE" for each in piece.modifiers):
             raise Refusal(f"{piece.name!r} has shape keys or a rig, which joining would lose.")
     first = next((piece for piece in pieces if piece.type == "MESH"), None)
+    going = dict.fromkeys(obj for obj in members if obj != first and (obj.type in HAS_SURFACE or obj.type == "EMPTY"))
+    edit.lose("merge away", "object", *(obj.name for obj in going if not _is_wholly_own(edit, obj)))
+    sources = [piece.data for piece in pieces]
     mesh = _joined_mesh(edit, pieces, world_matrix(first or pieces[0]).inverted_safe())
     if first:
         swap_data(edit, first, mesh)
         for item in [item for item in first.modifiers if item not in edit.discarded and item.show_viewport]:
-            _discard_modifier(edit, first, item)
+            if not is_own(edit, sources[pieces.index(first)]):
+                edit.lose("replace the shape of", "mesh", f"{first.name} (by {item.name})")
+            _discard(edit, first, "modifiers", item, "apply")
     else:
         name = name or pieces[0].name
         first = bpy.data.objects.new(name, mesh)
         add_object(edit, first, "", pieces[0].users_collection)
         first.matrix_basis = world_matrix(pieces[0])
-    going = dict.fromkeys(obj for obj in members if obj != first and (obj.type in HAS_SURFACE or obj.type == "EMPTY"))
+    edit.sources[mesh] = sources
+    edit.outcome.details.setdefault("joined", []).extend(obj.name for obj in going)
     above = first.parent
     while above in going:
         above = above.parent
@@ -185,6 +213,11 @@ def join(edit: Edit, objects: list[str], name: str = "") -> None:
     delete_on_success(edit, list(going))
     if name:
         edit.rename(first, name)
+
+
+def _is_wholly_own(edit: Edit, obj: Any) -> bool:
+    """Data that other objects share stays with them."""
+    return is_own(edit, obj) and (obj.type == "EMPTY" or obj.data.users > 1 or is_own(edit, obj.data))
 
 
 def _joined_mesh(edit: Edit, pieces: list[Any], into_first: Any) -> Any:

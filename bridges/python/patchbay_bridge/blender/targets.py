@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from typing import Any
 
@@ -40,7 +41,12 @@ KINDS = {
 
 
 def kind_of(data: Any) -> str | None:
-    return next((kind for kind, row in KINDS.items() if isinstance(data, getattr(bpy.types, row[0]))), None)
+    return _kind_of_type(type(data))
+
+
+@functools.cache
+def _kind_of_type(rna_class: type) -> str | None:
+    return next((kind for kind, row in KINDS.items() if issubclass(rna_class, getattr(bpy.types, row[0]))), None)
 
 
 def blocks(kind: str) -> Any:

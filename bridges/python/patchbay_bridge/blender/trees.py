@@ -9,8 +9,9 @@ import bpy
 
 from ..errors import Refusal, unknown
 from . import compat
+from .authorship import is_own
 from .guards import BUILT_IN_TREES, check_node_type, check_wire
-from .journal import Edit, refuse_if_linked
+from .journal import Edit, refuse_if_library_decides, refuse_if_linked
 from .outputs import output_path
 from .paths import Segment
 from .sockets import Wire, find_socket, simplified, usable_sockets
@@ -82,9 +83,11 @@ def find_tree(edit: Edit, target: str) -> Any:
 
 def shader_tree(edit: Edit, owner: Any) -> Tree:
     if not compat.has_nodes(owner):
-        edit.put(owner, "use_nodes", True)
+        compat.switch_on_nodes(edit, owner)
     if owner in edit.new_data:
         edit.new_data.add(owner.node_tree)
+        if owner in edit.sources:
+            edit.sources[owner.node_tree] = [each.node_tree for each in edit.sources[owner] if each.node_tree]
     return Tree(edit, owner.node_tree)
 
 
@@ -101,7 +104,7 @@ def own_world(edit: Edit) -> Any:
     scene = bpy.context.scene
     world = scene.world
     if world is None or world.library or any(other.world == world for other in bpy.data.scenes if other != scene):
-        world = world.copy() if world else bpy.data.worlds.new("World")
+        world = edit.copy_of(world) if world else bpy.data.worlds.new("World")
         edit.put(scene, "world", add_data(edit, "world", world.name, world))
     elif world.node_tree is None and world not in edit.new_data and not world.asset_data:
         edit.cache["world", world.name] = world = edit.stand_in(world)  # A failure could not remove its first nodes.
@@ -151,6 +154,7 @@ class Tree:
     def add(self, kind: str, name: str) -> Any:
         kind = resolve_node_type(kind, self.tree)
         check_node_type(self.request, kind)
+        self._refuse_if_overridden()
         try:
             node = self.tree.nodes.new(kind)
         except RuntimeError:
@@ -163,7 +167,18 @@ class Tree:
         if kind == "CompositorNodeOutputFile":  # It starts out with the scene's output path, which may be anywhere.
             setattr(node, compat.output_folder_field(node), output_path(self.request, "renders/"))
         self.added[node] = None
+        if self.tree not in self.edit.new_data or self.tree in self.edit.sources:
+            self.edit.new_parts.add((self.tree, ("nodes", node.name)))
         return node
+
+    def _refuse_if_overridden(self) -> None:
+        if ("own nodes", self.tree) not in self.edit.cache:
+            refuse_if_library_decides(self.tree, "its nodes or wires")
+            self.edit.cache["own nodes", self.tree] = True
+
+    @functools.cached_property
+    def _name(self) -> str:
+        return name_of(self.tree)
 
     def take_output(self, kind: str, name: str) -> Any:
         """Return the tree's output under a new name, if it is of that type. Blender would ignore a second one."""
@@ -184,10 +199,14 @@ class Tree:
         kinds = {node.bl_idname for node in own}.intersection(FIXTURES.values()).difference(OUTPUTS)
         for node in self.nodes() if kinds else ():
             is_spare = node.bl_idname in kinds and (self.tree, node.name) not in self.edit.cache
+            is_spare = is_spare and is_own(self.edit, self.tree, ("nodes", node.name))
             if is_spare and not any(socket.is_linked for socket in node.outputs):
                 self.remove(node)
 
     def remove(self, node: Any) -> None:
+        self._refuse_if_overridden()
+        if not is_own(self.edit, self.tree, ("nodes", node.name)):
+            self.edit.lose("remove", "node", f"{node.name} of {self._name}")
         for link in [link for link in self.tree.links if node in (link.from_node, link.to_node)]:
             self._unlink(link)
         self.edit.discard(self.tree.nodes, node)
@@ -218,6 +237,7 @@ class Tree:
 
     def connect(self, output: Any, into: Any) -> None:
         check_wire(self.request, into)
+        self._refuse_if_overridden()
         if not into.is_multi_input:
             self.displace(into)
         elif any(link.from_socket == output for link in into.links):
@@ -231,6 +251,7 @@ class Tree:
             raise Refusal(f"{source} cannot feed {sink}: the types do not convert, or it makes a loop.")
 
     def _unlink(self, link: Any) -> None:
+        self._refuse_if_overridden()
         wire, muted = Wire.of(link), link.is_muted
         self.edit.on_failure(lambda: setattr(wire.join(), "is_muted", muted))
         self.tree.links.remove(link)

@@ -12,8 +12,10 @@ import bpy
 
 from ..errors import Refusal, unknown
 from . import compat
+from .authorship import WHOLE, is_own
+from .effects import check_lasts, check_stored
 from .guards import check_change, is_blenders_own
-from .journal import Edit, refuse_if_linked
+from .journal import Edit, Reversal, refuse_if_linked
 from .moved_settings import choice_names, local_params
 from .overrides import check_write
 from .paths import Place, Segment, Slot, enter, find_slot, input_slots, parse, walk
@@ -21,16 +23,20 @@ from .references import check_reference
 from .rotations import check_mode, converted_value, rotation_in_use
 from .sharing import check_shared_slot
 from .sockets import keep_sockets, match_socket, simplified
-from .targets import pointer_value
+from .targets import name_of, pointer_value
 
-# Setting these back would not bring back what they throw away.
-ONE_WAY = {
+# Changing these throws away work: depth, handles, combed hair, a simulation's settings.
+DISCARDING = {
     ("Curve", "dimensions"),
     ("Spline", "type"),
     ("ParticleSettings", "type"),
     ("FluidModifier", "fluid_type"),
-    ("FieldSettings", "type"),
-    ("Modifier", "use_pin_to_last"),
+}
+# Setting these back would not bring back what they change, so they wait until the edit has succeeded.
+ONE_WAY = {*DISCARDING, ("FieldSettings", "type"), ("Modifier", "use_pin_to_last")}
+# These make or rework other data, which later steps may go on to use.
+MAKING_MORE = {
+    ("ID", "use_nodes"),
 }
 
 
@@ -162,18 +168,23 @@ def _scalar(prop: Any, value: Any) -> Any:
 def assign(edit: Edit, slot: Slot, value: Any) -> None:
     owner = slot.place.get()
     refuse_if_linked(owner.id_data)
-    whole = coerce(edit, slot, value)
+    whole, old = coerce(edit, slot, value), slot.whole()
+    if whole != old:
+        check_lasts(slot)
     kind = owner.bl_rna.identifier
     if isinstance(owner.id_data, bpy.types.Object):
         edit.touch(owner.id_data)
     if slot.name == "name" and isinstance(owner, bpy.types.ID) and not slot.custom:
         edit.rename(owner, whole)
         return
-    one_way = any(slot.name == name and isinstance(owner, getattr(bpy.types, base)) for base, name in ONE_WAY)
-    if one_way and not slot.custom and owner.id_data not in edit.new_data and slot.whole() != "NONE":
-        whole = choice(whole, slot.prop.enum_items, "choice") if slot.prop.type == "ENUM" else whole
-        edit.on_success(lambda: slot.store(whole))
-        return
+    if whole != old:
+        _note_loss(edit, slot, old, whole)
+    if whole != old and owner.id_data not in edit.new_data:
+        if _is_among(ONE_WAY, slot) and old != "NONE":
+            whole = choice(whole, slot.prop.enum_items, "choice") if slot.prop.type == "ENUM" else whole
+            edit.on_success(lambda: slot.store(whole))
+            return
+        edit.unsure(_reversal(slot))
     keep(edit, slot)
     check_write(edit, rotation_in_use(slot) or slot)
     try:
@@ -184,11 +195,42 @@ def assign(edit: Edit, slot: Slot, value: Any) -> None:
         raise Refusal(f"cannot be {value!r}: Blender does not accept it there.")
     if compat.is_deprecated(slot.prop) and slot.whole() != whole:
         raise Refusal("no longer does anything in this Blender.")
+    check_stored(edit, slot, old, whole)
     if in_use := rotation_in_use(slot):
         keep(edit, in_use)
         in_use.store(converted_value(slot, in_use))
     if slot.name == "parent":
         edit.hierarchy_changed()
+
+
+def _is_among(properties: set[tuple[str, str]], slot: Slot) -> bool:
+    bases = (base for base, name in properties if name == slot.name and not slot.custom)
+    return any(isinstance(slot.place.get(), getattr(bpy.types, base, ())) for base in bases)
+
+
+def _note_loss(edit: Edit, slot: Slot, old: Any, new: Any) -> None:
+    owner = slot.place.get()
+    data = owner.id_data
+    if slot.prop is None:
+        part = ("custom", slot.data_path()[1])
+        if old is None:
+            edit.new_parts.add((data, part))
+        elif new is None and not is_own(edit, data, part):
+            edit.lose("remove", "custom property", f"{part[1]} of {name_of(data)}")
+    elif _is_among(DISCARDING, slot) and old not in ("NONE", "2D"):
+        part = ("modifiers", owner.name) if isinstance(owner, bpy.types.Modifier) else WHOLE
+        if not is_own(edit, data, part):
+            edit.lose("drop what depends on", "setting", f"{slot.name} of {name_of(data)} (now {old})")
+
+
+def _reversal(slot: Slot) -> Reversal:
+    owner = slot.place.get()
+    if slot.custom or isinstance(owner, bpy.types.NodeSocket):
+        return Reversal.SURE
+    if _is_among(ONE_WAY | MAKING_MORE, slot):
+        return Reversal.NONE
+    is_plain = isinstance(owner, (bpy.types.Object, bpy.types.PoseBone)) and slot.prop.type in ("FLOAT", "BOOLEAN")
+    return Reversal.SURE if is_plain else Reversal.LIKELY
 
 
 def _store(slot: Slot, kind: str, whole: Any) -> None:
