@@ -110,13 +110,15 @@ func (d session) same(what, before string) {
 // only fails unless each change starts with one of the patterns, in which * is any text.
 func (d session) only(what, before, after string, patterns ...string) {
 	d.t.Helper()
-	allowed := regexp.MustCompile("^(" + strings.NewReplacer(`\*`, ".*", "\n", "|").Replace(regexp.QuoteMeta(strings.Join(patterns, "\n"))) + ")")
-	changes := slices.DeleteFunc(oracle.Diff(before, after), func(change string) bool {
-		return len(patterns) > 0 && allowed.MatchString(change)
-	})
+	changes := slices.DeleteFunc(oracle.Diff(before, after), matcher(patterns))
 	if len(changes) > 0 {
-		d.t.Errorf("%.200s changed %d other values:\n%s", what, len(changes), strings.Join(changes[:min(len(changes), 8)], "\n"))
+		d.t.Errorf("%.1200s changed %d other values:\n%s", what, len(changes), strings.Join(changes[:min(len(changes), 8)], "\n"))
 	}
+}
+
+func matcher(patterns []string) func(change string) bool {
+	allowed := regexp.MustCompile("^(" + strings.NewReplacer(`\*`, ".*", "\n", "|").Replace(regexp.QuoteMeta(strings.Join(patterns, "\n"))) + ")")
+	return func(change string) bool { return len(patterns) > 0 && allowed.MatchString(change) }
 }
 
 // value returns what a dump has at a path.

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"embed"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,9 @@ var Scenes = []string{
 	"translated interface", "edit mode", "armature edit mode", "curve edit mode", "pose mode", "sculpt mode",
 	"weight paint mode", "vertex paint mode", "texture paint mode",
 }
+
+// ScenesForEdits are more of them, which matter only to edits.
+var ScenesForEdits = []string{"many kinds", "overridden data", "weight paint on a rig"}
 
 // Blender reaches the document of a rig's Blender.
 type Blender struct {
@@ -62,4 +66,22 @@ func (b Blender) Run(code string) {
 if %[1]q not in sys.path: sys.path.append(%[1]q)
 get = exec
 get(%[2]q, {"bpy": bpy})`, b.folder, code)})
+}
+
+// Property is one that the open document has, with a step of an edit that gives it another value.
+type Property struct {
+	// Name is as in Object.location. Kind is its type of value. Holder is its data-block's path in a dump.
+	Name, Kind, Holder string
+	Step               json.RawMessage
+}
+
+// Settable lists each property once, wherever it first occurs. The seed chooses among the other values.
+func (b Blender) Settable(seed uint64) (found []Property) {
+	b.t.Helper()
+	file := filepath.Join(b.folder, "settable.json")
+	b.Run(fmt.Sprintf("import settable; settable.write(%q, %d)", file, seed))
+	text, err := os.ReadFile(file)
+	rig.Must(b.t, err)
+	rig.Must(b.t, json.Unmarshal(text, &found))
+	return found
 }

@@ -13,6 +13,7 @@ from . import losses
 from .context import in_window
 from .describe import describe_edit
 from .journal import Edit
+from .registry import methods
 from .unkeyed import Unkeyed
 
 # Blender's own drags and strokes hold pointers into the scene while they run.

@@ -41,7 +41,7 @@ KINDS = {
 
 
 def kind_of(data: Any) -> str | None:
-    return _kind_of_type(type(data))
+    return _kind_of_type(data.__class__)
 
 
 @functools.cache

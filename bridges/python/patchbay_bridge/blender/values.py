@@ -212,7 +212,7 @@ def _note_loss(edit: Edit, slot: Slot, old: Any, new: Any) -> None:
     owner = slot.place.get()
     data = owner.id_data
     if slot.prop is None:
-        part = ("custom", slot.data_path()[1])
+        part: tuple[str, ...] = ("custom", slot.data_path()[1])
         if old is None:
             edit.new_parts.add((data, part))
         elif new is None and not is_own(edit, data, part):

@@ -322,6 +322,62 @@ sculpt_mode, weight_paint_mode = brush_mode("SCULPT"), brush_mode("WEIGHT_PAINT"
 vertex_paint_mode, texture_paint_mode = brush_mode("VERTEX_PAINT"), brush_mode("TEXTURE_PAINT")
 
 
+def many_kinds(folder):
+    """Many types of data, modifier and constraint, and a mesh that much else refers to."""
+    subject, other = box("Subject"), box("Stack", (4, 0, 0))
+    subject.data.materials.append(bpy.data.materials.new("Without nodes"))
+    subject.data["note"], subject.data.use_fake_user = 1.5, True
+    key(subject.data, "remesh_voxel_size", 0.1, 0.2)
+    other["source"] = other.data.texture_mesh = subject.data
+    drive(other, "empty_display_size", subject.data, '["note"]', "MESH")
+    for kind in "ARRAY BEVEL DECIMATE DISPLACE MIRROR SCREW SOLIDIFY WAVE WELD SIMPLE_DEFORM UV_WARP".split():
+        other.modifiers.new(kind.title(), kind).show_viewport = False
+    for kind in "COPY_LOCATION LIMIT_ROTATION TRACK_TO CHILD_OF TRANSFORM".split():
+        constraint = other.constraints.new(kind)
+        if hasattr(constraint, "target"):
+            constraint.target = bpy.data.objects["Sun"]
+    box("Emitter", (0, 4, 0)).modifiers.new("Sparks", "PARTICLE_SYSTEM").particle_system.settings.count = 3
+    add("Path", bpy.data.curves.new("Path", "CURVE")).data.splines.new("BEZIER").bezier_points.add(1)
+    bpy.data.curves["Path"].splines[0].bezier_points[1].co = (1, 0, 1)
+    add("Title", bpy.data.curves.new("Title", "FONT"))
+    add("Cage", bpy.data.lattices.new("Cage"))
+    add("Spot", bpy.data.lights.new("Spot", "SPOT"))
+    add("Wind")
+    bpy.data.textures.new("Clouds", "CLOUDS").use_fake_user = True
+    C.scene.world = bpy.data.worlds.new("Sky")
+    reopen(folder)
+
+
+def overridden_data(folder):
+    library = os.path.join(folder, "library.blend")
+    subject = box("Subject")
+    subject.data.materials.append(material("Paint"))
+    subject.modifiers.new("Theirs", "BEVEL")
+    subject.constraints.new("LIMIT_SCALE")
+    subject["fixed"] = 1.0
+    bpy.ops.wm.save_as_mainfile(filepath=library)
+    start()
+    save(folder)
+    with bpy.data.libraries.load(library, link=True, relative=True) as (_, linked):
+        linked.objects = ["Subject"]
+    C.scene.collection.objects.link(linked.objects[0])
+    subject = linked.objects[0].override_create(remap_local_usages=True)
+    subject.data = subject.data.override_create(remap_local_usages=True)
+    subject.active_material.override_create(remap_local_usages=True)
+    for data in (*bpy.data.objects, *bpy.data.meshes, *bpy.data.materials):
+        if data.override_library:
+            data.override_library.is_system_override = False
+    reopen(folder)
+
+
+def weight_paint_on_a_rig(folder):
+    character("Skin")
+    box("Subject", (3, 0, 0))
+    enter(bpy.data.objects["Skin"], "WEIGHT_PAINT")
+    reopen(folder)
+    bpy.data.objects["Rig"].select_set(False)
+
+
 def start():
     C.preferences.view.language = "DEFAULT"
     bpy.ops.wm.read_homefile(use_empty=True)
