@@ -2,8 +2,11 @@ package realwork
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"testing"
+
+	"patchbay/cmd/internal/rig"
 )
 
 func TestRemovingAndTakingBack(t *testing.T) {
@@ -49,7 +52,7 @@ add("Lid", None).parent = twin
 twin.keyframe_insert("location", index=0, frame=3)`)
 	before := d.Dump()
 	for _, each := range [][2]string{
-		{`{"op": "join", "objects": "T*"}`, "merge away 1 object: Tile"},
+		{`{"op": "join", "objects": ["Tile", "T*"]}`, "merge away 1 object: Twin"},
 		{`{"op": "delete", "objects": "Tw*"}`, "delete 2 objects: Lid, Twin"},
 		{`{"op": "delete_faces", "objects": "Box", "faces": "all"}`, "delete faces of 1 mesh: Box (all, 6 of 6)"},
 		{`{"op": "clean", "objects": "Box"}`, "clean away parts of 1 mesh: Box (1 vertices, 0 edges, 0 faces)"},
@@ -165,18 +168,32 @@ func refusesWhatAnOverrideForgets(d session) {
 	d.quietly(setOn("Subject", "location", "[1, 2, 3]"), `{"op": "modifier", "objects": "Subject", "type": "WAVE"}`)
 }
 
+// undoAsArtist undoes between calls, where there is a window to do it in.
+func (d session) undoAsArtist() {
+	if !strings.HasSuffix(path.Dir(d.t.Name()), "window") {
+		d.Call("blender_undo_last_snapshot", nil)
+		return
+	}
+	before := d.Dump()
+	d.Run(`def undo():
+    ` + inWindow + `bpy.ops.ed.undo()
+bpy.app.timers.register(undo)`)
+	rig.Eventually(d.t, "the undo", func() bool { return d.Dump() != before })
+}
+
 func keepsTheRedo(d session) {
-	const redo = `with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]): bpy.ops.ed.%s()`
 	d.edit(`{"op": "create", "type": "empty", "name": "Undone"}`)
-	d.Run(fmt.Sprintf(redo, "undo"))
+	d.undoAsArtist()
 	d.fail(`{"op": "render", "frame": 3, "engine": "CYCLES"}`, `{"op": "transform", "objects": "Skin", "apply": true}`)
 	d.asks("delete 1 object: Subject", `{"op": "delete", "objects": "Subject"}`)
-	d.Run(fmt.Sprintf(redo, "redo") + "\nassert 'Undone' in bpy.data.objects")
+	d.Run(inWindow + `bpy.ops.ed.redo()
+assert "Undone" in bpy.data.objects`)
 
 	// Only undo takes back a lamp's first nodes. From 5.0 it always has them.
 	const firstNodes = `{"op": "nodes", "target": "Sun", "nodes": [{"name": "n", "type": "ShaderNodeBlackbody"}]}`
 	d.fail(firstNodes)
-	d.Run(fmt.Sprintf(redo, "undo"))
+	d.edit(`{"op": "create", "type": "empty"}`)
+	d.undoAsArtist()
 	before := d.Dump()
 	says := "Nothing was changed"
 	if value(before, `lights["Sun"].node_tree`) == "None" {

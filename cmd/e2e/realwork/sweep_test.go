@@ -135,7 +135,7 @@ func (d session) sweep(counts *tally, open func()) {
 }
 
 // isWorkedOut matches what Blender works out anew when it opens a file.
-var isWorkedOut = matcher([]string{"*.override_library.properties", "*].users:", "*.texspace_"})
+var isWorkedOut = matcher([]string{"*.override_library.properties", "*].users:", "*.texspace_", "*.point_cache.*info:", "*.is_outdated:", "*.trail_count: 0 -> 1", "*.is_override_data:"})
 
 func pathOf(change string) string {
 	path, _, _ := strings.Cut(change, ": ")
@@ -193,13 +193,15 @@ func (d session) propertyTrials(chance *rand.Rand, counts *tally) []trial {
 	return trials
 }
 
-const canRedo = `with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]): assert bpy.ops.ed.redo.poll(), "the redo is gone"`
+const inWindow = "with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]): "
 
 // failEach ends each edit with a step that fails. What could be redone must still be, unless an error said otherwise.
 func (d session) failEach(group []trial, withRedo bool) {
 	if withRedo {
 		d.edit(`{"op": "create", "type": "empty"}`)
 		d.Call("blender_undo_last_snapshot", nil)
+	} else {
+		d.Run(inWindow + `bpy.ops.ed.undo_push(message="The artist's")`)
 	}
 	for _, each := range group {
 		said := d.Refused("blender_edit_scene", batch(each.steps, `{"op": "transform", "objects": "Nobody at all"}`)).Text
@@ -213,7 +215,7 @@ func (d session) failEach(group []trial, withRedo bool) {
 		}
 	}
 	if withRedo {
-		d.Run(canRedo)
+		d.Run(inWindow + `assert bpy.ops.ed.redo.poll(), "the redo is gone"`)
 	}
 }
 
@@ -227,7 +229,8 @@ func (d session) makeEach(group []trial) (made, changes []string, lasts bool) {
 		}
 		if !result.IsError {
 			made, changes = append(made, each.steps), append(changes, each.changes...)
-			lasts = lasts && !strings.Contains(result.Text, "will override this")
+			// What only a deleted object used goes with it.
+			lasts = lasts && !strings.Contains(result.Text, "will override this") && (len(made) == 1 || !strings.Contains(each.steps, `"delete"`))
 		}
 	}
 	return made, changes, lasts

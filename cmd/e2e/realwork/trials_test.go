@@ -7,8 +7,8 @@ import (
 	"patchbay/cmd/internal/oracle"
 )
 
-// bookkeeping follows from any edit: counts of users, the fake ones that keep data, and an override's own record.
-var bookkeeping = []string{"*].users:", "*].use_fake_user: False -> True", "*.override_library.properties"}
+// bookkeeping follows from any edit: counts of users, the fake ones that keep data, an override's own record, and stale caches.
+var bookkeeping = []string{"*].users:", "*].use_fake_user: False -> True", "*.override_library.properties", "*.point_cache.*info:", "*.is_outdated:"}
 
 // opCases have every op, each with what it may change. $S is the subject's name, and the other $ words are in opTrials.
 // Whatever a case makes has Made in its name.

@@ -47,6 +47,8 @@ def mesh_objects(edit: Edit, names: Sequence[str]) -> list[Any]:
 def own_data(edit: Edit, obj: Any) -> Any:
     """Return data that only this object uses, and that can be changed without a record."""
     if obj.data not in edit.new_data or obj.data.users > 1:
+        if obj.data.override_library:  # So would its copy be.
+            refuse_if_library_decides(obj.data, "its geometry")
         swap_data(edit, obj, obj.data.copy())
     return obj.data
 

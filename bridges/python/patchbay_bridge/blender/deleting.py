@@ -35,7 +35,7 @@ def delete_on_success(
         is_fixed = collection.library or collection.override_library
         for obj in going.intersection(collection.objects) if staying or is_fixed else ():
             if is_fixed:
-                raise Refusal(f"{obj.name!r} is part of {collection.name!r}, whose library would bring it back.")
+                raise Refusal(f"{obj.name!r} is part of {collection.name!r}, which is linked or overridden.")
             if obj in staying:
                 edit.on_success(functools.partial(_leave, edit, collection, obj))
     gone = going - staying

@@ -96,6 +96,10 @@ def check_lasts(slot: Slot) -> None:
         raise Refusal("has no effect on a mesh with shape keys. Set data.shape_keys.key_blocks[0].data[…].co.")
     if isinstance(owner, bpy.types.PoseBone) and slot.name == "location" and owner.bone.use_connect:
         raise Refusal(f"has no effect, since {owner.name!r} is connected to its parent. Turn the parent instead.")
+    if isinstance(owner, bpy.types.UserSolidLight):
+        raise Refusal("is one of the artist's preferences, and no part of the file.")
+    if "particle_systems" in slot.place.route and slot.name in ("frame_start", "frame_end"):
+        raise Refusal("is worked out from the particle settings. Set those instead.")
     override = override_of(data) if bpy.data.libraries else None
     if not override or (slot.name == "name" and owner == override):
         return

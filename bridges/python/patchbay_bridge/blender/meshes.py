@@ -19,7 +19,7 @@ from .bmeshes import Faces, changeable, choose_faces, mesh_objects, remember_fac
 from .costs import TooHeavy
 from .editing import operations
 from .geometry import world_matrix
-from .journal import Edit
+from .journal import Edit, refuse_if_library_decides
 from .primitives import SMOOTH_ANGLE, shade_smooth
 
 MAX_FACES = 5_000_000
@@ -175,6 +175,7 @@ def clean(edit: Edit, objects: list[str], distance: float = 0.0001, fill_holes: 
 @operations.declare
 def unwrap(edit: Edit, objects: list[str], method: str = "smart", size: float = 1) -> None:
     for obj in mesh_objects(edit, objects):
+        refuse_if_library_decides(obj.data, "its UVs")
         if (old := compat.uv_map(obj.data)) and not is_own(edit, obj.data, ("uv_layers", old.name)):
             edit.lose("replace", "UV map", f"{old.name} of {obj.name}")
         if method == "cube":

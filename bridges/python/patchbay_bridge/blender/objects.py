@@ -199,6 +199,8 @@ def copy_family(edit: Edit, members: list[Any], linked: bool, collection: Any = 
     """Copy an object and those below it."""
     copies: dict[Any, Any] = {}
     for member in members:
+        if member.override_library:  # Removing its copy leaves the library's users miscounted.
+            edit.unsure()
         copy = copies[member] = member.copy()
         homes = [collection] if collection else _homes(edit, member)
         add_object(edit, copy, "", homes)

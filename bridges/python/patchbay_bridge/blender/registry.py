@@ -26,6 +26,9 @@ handlers: list[tuple[str, Callable[..., Any]]] = []
 class StartAgain(Refusal):
     """An edit has found that it should have begun differently. It is taken back, and run once more."""
 
+    def __str__(self) -> str:
+        return "The edit starts again."
+
 
 @dataclasses.dataclass
 class Attempts:

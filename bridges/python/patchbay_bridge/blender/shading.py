@@ -79,7 +79,10 @@ def _show_in_viewport(tree: Tree, made: Any) -> None:
     if transmission.default_value > 0:
         settings.update(compat.see_through_settings(made, refracts=True))
     for name, value in settings.items():
-        tree.edit.put(made, name, value)
+        if not made.is_property_readonly(name):
+            tree.edit.put(made, name, value)
+        else:
+            tree.edit.warn(f"{made.name} is a library override, so its {name} for the viewport stays as it was.")
 
 
 @operations.declare

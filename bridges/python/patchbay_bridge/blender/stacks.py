@@ -15,7 +15,7 @@ from .deleting import delete_on_success
 from .editing import operations
 from .effects import check_constraint, check_modifier, has_same_shape, missing_input
 from .geometry import HAS_SURFACE, world_matrix
-from .journal import Edit
+from .journal import Edit, refuse_if_library_decides
 from .objects import add_object, reparent
 from .replacing import swap_data
 from .values import choice, set_props
@@ -45,6 +45,8 @@ def _add(edit: Edit, obj: Any, stack: str, kind: str, name: str) -> Any:
     items = getattr(obj, stack)
     if stack == "constraints" and kind in ("IK", "SPLINE_IK"):
         raise Refusal(f"{kind} moves only bones, and would do nothing on the object {obj.name!r}.")
+    if kind in ("SKIN", "MULTIRES") and obj.type == "MESH":
+        refuse_if_library_decides(obj.data, f"the mesh, where {kind} keeps its data")
     if stack == "modifiers" and kind in PHYSICS and obj not in edit.new_data:
         edit.unsure()
     try:

@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 from ..errors import Refusal, unknown
-from . import compat
+from . import compat, tool_settings
 from .authorship import WHOLE, is_own
 from .effects import check_lasts, check_stored
 from .guards import check_change, is_blenders_own
@@ -264,6 +264,7 @@ def keep(edit: Edit, slot: Slot) -> None:
         video = Place(owner.id_data, ("render", "ffmpeg"))  # Choosing video fills these in.
         slots += [Slot(video, prop.identifier, prop) for prop in _simple_properties(video.get())]
     kind, old = owner.bl_rna.identifier, [(each, each.whole()) for each in slots]
+    tool_settings.note(edit, old)
 
     def put_back() -> None:
         # One may accept its old value only once another has its own.

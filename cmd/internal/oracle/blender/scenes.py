@@ -176,7 +176,7 @@ def several_scenes(folder):
     C.scene.view_layers.new("Background")
     first = C.scene
     linked_copy = first.copy()
-    linked_copy.name, linked_copy.frame_current = "Linked copy", 40
+    linked_copy.name, linked_copy.frame_current, linked_copy.use_fake_user = "Linked copy", 40, True
     backdrop = bpy.data.scenes.new("Backdrop")
     box("Hill", (0, 9, 0), backdrop.collection)
     first.background_set = backdrop
@@ -327,7 +327,7 @@ def many_kinds(folder):
     subject, other = box("Subject"), box("Stack", (4, 0, 0))
     subject.data.materials.append(bpy.data.materials.new("Without nodes"))
     subject.data["note"], subject.data.use_fake_user = 1.5, True
-    key(subject.data, "remesh_voxel_size", 0.1, 0.2)
+    subject.data.keyframe_insert('["note"]', frame=1)
     other["source"] = other.data.texture_mesh = subject.data
     drive(other, "empty_display_size", subject.data, '["note"]', "MESH")
     for kind in "ARRAY BEVEL DECIMATE DISPLACE MIRROR SCREW SOLIDIFY WAVE WELD SIMPLE_DEFORM UV_WARP".split():
