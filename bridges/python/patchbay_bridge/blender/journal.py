@@ -107,6 +107,8 @@ class Edit(Batch, Finder):
         self.new_data: set[Any] = set()
         # Modifiers, constraints and nodes that will be removed.
         self.discarded: set[Any] = set()
+        # Objects that went into another. Unlike deleted ones, what only they used is kept.
+        self.merged: list[str] = []
         # What operations keep for later ones.
         self.cache: dict[Any, Any] = {}
         # Parts that it has added to data-blocks, each as the data-block and a tuple that names the part.

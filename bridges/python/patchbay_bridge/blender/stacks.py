@@ -203,7 +203,7 @@ def join(edit: Edit, objects: list[str], name: str = "") -> None:
         add_object(edit, first, "", pieces[0].users_collection)
         first.matrix_basis = world_matrix(pieces[0])
     edit.sources[mesh] = sources
-    edit.outcome.details.setdefault("joined", []).extend(obj.name for obj in going)
+    edit.merged += [obj.name for obj in going if obj not in edit.new_data]
     above = first.parent
     while above in going:
         above = above.parent
