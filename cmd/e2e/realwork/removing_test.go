@@ -184,7 +184,10 @@ bpy.app.timers.register(undo)`)
 func keepsTheRedo(d session) {
 	d.edit(`{"op": "create", "type": "empty", "name": "Undone"}`)
 	d.undoAsArtist()
-	d.fail(`{"op": "render", "frame": 3, "engine": "CYCLES"}`, `{"op": "transform", "objects": "Skin", "apply": true}`)
+	undone := d.Dump()
+	d.Refused("blender_edit_scene", batch(`{"op": "render", "frame": 3, "engine": "CYCLES"}`,
+		`{"op": "transform", "objects": "Skin", "apply": true}`, failing), "Step 3", "Nothing was changed")
+	d.same("failing", undone)
 	d.asks("delete 1 object: Subject", `{"op": "delete", "objects": "Subject"}`)
 	d.Run(inWindow + `bpy.ops.ed.redo()
 assert "Undone" in bpy.data.objects`)
@@ -199,6 +202,7 @@ assert "Undone" in bpy.data.objects`)
 	if value(before, `lights["Sun"].node_tree`) == "None" {
 		says = "can no longer be redone"
 	}
-	d.Refused("blender_edit_scene", batch(firstNodes, `{"op": "transform", "objects": "Nobody"}`), says)
+	d.Refused("blender_edit_scene", batch(firstNodes, `{"op": "transform", "objects": "Nobody"}`), "Step 2", "Nothing was changed")
+	d.Refused("blender_edit_scene", batch(firstNodes, failing), says)
 	d.same("failing with a step to redo", before)
 }

@@ -85,6 +85,9 @@ func (d session) edit(steps ...string) rig.Result {
 	return d.Call("blender_edit_scene", batch(steps...))
 }
 
+// failing is a step whose fault shows only once those before it have run.
+const failing = `{"op": "create", "type": "empty", "parent": "Nobody at all"}`
+
 // fail runs steps in an edit that fails, at the latest after them all, and says whether they all ran.
 func (d session) fail(steps ...string) bool {
 	d.t.Helper()
@@ -93,8 +96,10 @@ func (d session) fail(steps ...string) bool {
 
 func (d session) failFrom(before string, steps ...string) bool {
 	d.t.Helper()
-	last := `{"op": "transform", "objects": "Nobody at all"}`
-	said := d.Refused("blender_edit_scene", batch(append(slices.Clip(steps), last)...), "Nothing was changed").Text
+	said := d.Refused("blender_edit_scene", batch(append(slices.Clip(steps), failing)...)).Text
+	if !strings.Contains(said, "Nothing was changed") && !strings.Contains(said, "The scene is as it was") {
+		d.t.Errorf("a failure left something: %s", said)
+	}
 	if strings.Contains(said, "Error(") {
 		d.t.Errorf("a Python error reached the caller: %s", said)
 	}

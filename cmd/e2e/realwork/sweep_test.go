@@ -135,7 +135,7 @@ func (d session) sweep(counts *tally, open func()) {
 }
 
 // isWorkedOut matches what Blender works out anew when it opens a file.
-var isWorkedOut = matcher([]string{"*.override_library.properties", "*].users:", "*.texspace_", "*.point_cache.*info:", "*.is_outdated:", "*.trail_count: 0 -> 1", "*.is_override_data:"})
+var isWorkedOut = matcher([]string{"*.override_library.properties", "*].users:", "*.texspace_", "*.point_cache.*info:", "*.is_outdated:", "*.trail_count: 0 -> 1", "*.is_override_data:", "*.persistent_uid:"})
 
 func pathOf(change string) string {
 	path, _, _ := strings.Cut(change, ": ")
@@ -204,7 +204,7 @@ func (d session) failEach(group []trial, withRedo bool) {
 		d.Run(inWindow + `bpy.ops.ed.undo_push(message="The artist's")`)
 	}
 	for _, each := range group {
-		said := d.Refused("blender_edit_scene", batch(each.steps, `{"op": "transform", "objects": "Nobody at all"}`)).Text
+		said := d.Refused("blender_edit_scene", batch(each.steps, failing)).Text
 		switch {
 		case strings.Contains(said, "Error("):
 			d.t.Errorf("%s let a Python error through: %s", each.steps, said)

@@ -37,7 +37,7 @@ def in_object_mode() -> Iterator[None]:
         yield
         return
     name, mode = active.name_full, active.mode
-    together = {obj.name_full for obj in bpy.context.view_layer.objects if obj.mode == mode}
+    together = {obj.name_full for obj in bpy.context.view_layer.objects if obj.mode == _mode_of_others(mode)}
     bpy.ops.object.mode_set(mode="OBJECT")
     try:
         yield
@@ -47,9 +47,14 @@ def in_object_mode() -> Iterator[None]:
             _enter(mode, together)
 
 
+def _mode_of_others(mode: str) -> str:
+    """Painting weights puts the mesh's rigs in pose mode, and ending it takes them out."""
+    return "POSE" if "WEIGHT" in mode else mode
+
+
 def _enter(mode: str, names: set[str]) -> None:
     """Blender takes the selected objects into a mode, but they need not be those that were in it."""
-    objects = bpy.context.view_layer.objects if mode in ("EDIT", "POSE") else ()
+    objects = bpy.context.view_layer.objects if _mode_of_others(mode) in ("EDIT", "POSE") else ()
     differing = [obj for obj in objects if obj.select_get() != (obj.name_full in names)]
     for obj in differing:
         obj.select_set(not obj.select_get())

@@ -104,7 +104,9 @@ def check_lasts(slot: Slot) -> None:
     if not override or (slot.name == "name" and owner == override):
         return
     if not slot.custom:
-        lasts = not owner.is_property_readonly(slot.name)
+        # An override's nodes and shape keys are not locked, even where it cannot record them.
+        is_recorded = data == override or owner.is_property_overridable_library(slot.name)
+        lasts = is_recorded and not owner.is_property_readonly(slot.name)
     elif slot.name in owner:
         lasts = slot.prop or owner.is_property_overridable_library(f'["{bpy.utils.escape_identifier(slot.name)}"]')
     else:

@@ -49,6 +49,14 @@ def _drop_last_slot(slots: Any) -> None:
         slots.clear()
 
 
+def _forget_override(edit: Edit, obj: Any, paths: set[str]) -> None:
+    """An override is replayed in order, so a slot's material must be recorded anew, after its link."""
+    recorded = obj.override_library.properties
+    for each in [each for each in recorded if each.rna_path in paths]:
+        edit.unsure()
+        recorded.remove(each)
+
+
 def _fill_slot(edit: Edit, obj: Any, index: int, link: str, material: Any) -> None:
     def change(name: str, value: Any) -> None:
         old = getattr(obj.material_slots[index], name)
@@ -56,6 +64,8 @@ def _fill_slot(edit: Edit, obj: Any, index: int, link: str, material: Any) -> No
             edit.on_failure(lambda: setattr(obj.material_slots[index], name, old))
             setattr(obj.material_slots[index], name, value)
 
+    if obj.override_library and obj.material_slots[index].link != link:
+        _forget_override(edit, obj, {f"material_slots[{index}].material", "active_material"})
     change("link", link)
     change("material", material)
 

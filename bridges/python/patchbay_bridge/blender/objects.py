@@ -195,18 +195,24 @@ def _homes(edit: Edit, obj: Any) -> list[Any]:
     return edit.cache["homes", obj] or [current_collection(edit)]
 
 
+def _local_copy(edit: Edit, data: Any) -> Any:
+    """The copy of a library override is another, which 3.4 cannot make local. Removing it miscounts users."""
+    if not data.override_library:
+        return data.copy()
+    edit.unsure()
+    return data.copy().make_local()
+
+
 def copy_family(edit: Edit, members: list[Any], linked: bool, collection: Any = None) -> list[Any]:
     """Copy an object and those below it."""
     copies: dict[Any, Any] = {}
     for member in members:
-        if member.override_library:  # Removing its copy leaves the library's users miscounted.
-            edit.unsure()
-        copy = copies[member] = member.copy()
+        copy = copies[member] = _local_copy(edit, member)
         homes = [collection] if collection else _homes(edit, member)
         add_object(edit, copy, "", homes)
         edit.cache["homes", copy] = homes
         if copy.data and not linked:
-            copy.data = edit.owning(copy.data.copy())
+            copy.data = edit.owning(_local_copy(edit, copy.data))
         if copy.animation_data and copy.animation_data.action and not linked:
             compat.use_action(copy.animation_data, edit.owning(copy.animation_data.action.copy()))
     for member, copy in copies.items():

@@ -34,10 +34,6 @@ DISCARDING = {
 }
 # Setting these back would not bring back what they change, so they wait until the edit has succeeded.
 ONE_WAY = {*DISCARDING, ("FieldSettings", "type"), ("Modifier", "use_pin_to_last")}
-# These make or rework other data, which later steps may go on to use.
-MAKING_MORE = {
-    ("ID", "use_nodes"),
-}
 
 
 def color(value: Any, length: int, linear: bool = True) -> list[Any]:
@@ -223,11 +219,21 @@ def _note_loss(edit: Edit, slot: Slot, old: Any, new: Any) -> None:
             edit.lose("drop what depends on", "setting", f"{slot.name} of {name_of(data)} (now {old})")
 
 
+def _leaves_a_trace(owner: Any, name: str) -> bool:
+    """Whether setting a property changes something that setting it back would leave."""
+    if name == "use_nodes":
+        return getattr(owner, "node_tree", True) is None
+    if name in ("file_format", "media_type") and hasattr(owner, "media_type"):  # From 5.0.
+        return not owner.linear_colorspace_settings.name
+    # One of several becomes the active one.
+    return name.startswith(("active", "is_active")) and isinstance(getattr(owner, name), bool)
+
+
 def _reversal(slot: Slot) -> Reversal:
     owner = slot.place.get()
     if slot.custom or isinstance(owner, bpy.types.NodeSocket):
         return Reversal.SURE
-    if _is_among(ONE_WAY | MAKING_MORE, slot):
+    if _is_among(ONE_WAY, slot) or _leaves_a_trace(owner, slot.name):
         return Reversal.NONE
     is_plain = isinstance(owner, (bpy.types.Object, bpy.types.PoseBone)) and slot.prop.type in ("FLOAT", "BOOLEAN")
     return Reversal.SURE if is_plain else Reversal.LIKELY
