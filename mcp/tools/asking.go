@@ -140,7 +140,6 @@ func (c *Call) runAsking(ctx context.Context) (Result, error) {
 		if err := c.ask(ctx, needs, consequence); err != nil {
 			return Result{}, err
 		}
-		c.policy = c.catalogue.Policy()
 	}
 }
 
@@ -238,7 +237,7 @@ func (c *Call) ask(ctx context.Context, needs []bridges.Need, consequence string
 		}
 	}
 	agreed := c.inDocument(consequence)
-	c.Progress(0, "Waiting for the artist to answer in Patchbay's panel. Tell them so")
+	c.Progress(0, "Waiting for the artist to answer in Patchbay's panel")
 	// A program expects its result, as do the clients of someone who reads all code first.
 	if !c.invocation.Unpaged && (question.Requested || needs == nil || c.Caller().Attended) {
 		c.Detach()

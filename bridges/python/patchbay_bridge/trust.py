@@ -40,22 +40,22 @@ def note_saved(request: Request, path: str, remark: str = "") -> None:
                 old.unlink()
 
 
-def admit_file(
-    request: Request, path: str, what: str, code: Iterable[Excerpt] = (), consequence: str = ""
-) -> str | None:
-    """Refuse to load a file with its code, unless the artist has a say in that or Patchbay saved it as it is.
+def remark_on(request: Request, path: str) -> str:
+    """Return what note_saved was told of a file, if Patchbay saved it as it is."""
+    record = _record(request, digest_of(path))
+    return record.read_text("utf-8") if record.exists() else ""
 
-    It returns the remark that such a file was saved with.
-    """
+
+def admit_file(request: Request, path: str, what: str, code: Iterable[Excerpt] = (), consequence: str = "") -> None:
+    """Refuse to load a file with its code, unless the artist has allowed that or Patchbay saved it as it is."""
     if request.has_profile(RAW_PYTHON) or request.trusts(path):
-        return None
+        return
     digest = digest_of(path)
     if _record(request, digest).exists():
         own_code.note(request)
-        return _record(request, digest).read_text("utf-8")
-    folder = os.path.dirname(os.path.realpath(path))
-    request.need(TRUSTED_FOLDERS, what, f"{path} {digest}", within_reason(code), folder, consequence)
-    return None
+    else:
+        folder = os.path.dirname(os.path.realpath(path))
+        request.need(TRUSTED_FOLDERS, what, f"{path} {digest}", within_reason(code), folder, consequence)
 
 
 def within_reason(code: Iterable[Excerpt]) -> list[Excerpt]:

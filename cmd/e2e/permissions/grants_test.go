@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -96,6 +97,12 @@ func TestGrantsInNuke(t *testing.T) {
 		d.rig.Run("permissions", "revoke", "installed_tools")
 		d.refusal("nuke_create_node", glow, "installed_tools")
 	})
+	d.run("a render folder beside the scripts", func(d desk) {
+		d.Call("nuke_load_script", rig.Args{"path": d.rig.Write("job/scripts/a.nk", "Constant {\n}\nWrite {\n file "+strconv.Quote(d.path("job/renders/a.####.png"))+"\n name out\n}\n"), "confirm": true})
+		d.once("nuke_render_frames", `{"write_node":"out","first_frame":1,"last_frame":2,"confirm":true}`, "job/renders")
+		d.has("job/renders/a.0002.png", true)
+		d.refusal("nuke_render_frames", `{"write_node":"out","first_frame":3,"last_frame":3,"confirm":true}`, "allowed_folders")
+	})
 	d.run("Blink", func(d desk) {
 		kernel := `{"node_class":"BlinkScript","knobs":{"kernelSource":"kernel K : ImageComputationKernel<ePixelWise> { float a[2]; };"}}`
 		d.once("nuke_create_node", kernel, "float a[2]")
@@ -126,6 +133,10 @@ func TestGrantsInTouchDesigner(t *testing.T) {
 			d.refusal("td_edit_network", `{"steps":[`+step+`]}`, "capture_devices")
 		}
 		d.refusal("td_manage_component", `{"action":"load","file_path":"rig.tox"}`, "capture_devices")
+		copied := rig.Args{"action": "save", "comp_path": "rig", "file_path": filepath.Join(d.trust("show"), "rig.tox")}
+		d.Call("td_manage_component", copied)
+		copied["action"] = "load"
+		d.refusal("td_manage_component", copied, "capture_devices")
 		d.once("td_apply_recipe", `{"id":"audio_reactive"}`, "audiodeviceinCHOP")
 		d.rig.Run("permissions", "allow", "capture_devices")
 		d.Call("td_create_node", `{"type":"screengrabTOP"}`)
@@ -216,6 +227,18 @@ bpy.types.Object.addon_command = bpy.props.StringProperty()`, d.path("show/rig.b
 			d.has("foreign", true)
 			d.Call("blender_save_file", `{"path":"mine.blend"}`)
 			d.Call("blender_open_file", `{"path":"mine.blend","run_scripts":true,"confirm":true}`)
+
+			d.Call("blender_edit_scene", `{"steps":[{"op":"create","type":"cube","name":"Box"},{"op":"create","type":"camera","name":"Shot"}]}`)
+			d.once("blender_export_scene", rig.Args{"path": d.path("models/box.stl")}, "Using the folder")
+			d.has("models/box.stl", true)
+			r.Settings(`{"ask_before_confirm": true}`)
+			job := d.Try("blender_delete_objects", `{"object_names":["Box"],"confirm":true}`).Is("running")
+			id := d.waiting("Box")
+			d.Call("blender_edit_scene", `{"steps":[{"op":"create","type":"cube","name":"Lid","parent":"Box"}]}`)
+			_, _ = r.Try("permissions", "allow", id)
+			r.Run("permissions", "deny", d.waiting("earlier answer", "Lid"))
+			d.result(job).Is("refused")
+			d.Call("blender_get_object_info", `{"object_name":"Lid"}`)
 		})
 	}
 }

@@ -172,8 +172,8 @@ def _admit(batch: NetworkBatch, file: str) -> None:
     if not (in_palette and batch.request.has(INSTALLED_TOOLS)):
         what = f"{file} can hold code, which cannot be shown before it is loaded"
         what += f" (the {INSTALLED_TOOLS} grant admits the Palette)" * in_palette
-        captures = trust.admit_file(batch.request, file, what + ", so loading it")
-        batch.rules.capture((captures or "").split())
+        trust.admit_file(batch.request, file, what + ", so loading it")
+    batch.rules.capture(trust.remark_on(batch.request, file).split())
 
 
 @operations.declare
