@@ -42,8 +42,12 @@ func (t *table) time(row, column string, runs int, prepare, work func()) {
 		work()
 		times[i] = float64(time.Since(started)) / float64(time.Millisecond)
 	}
+	t.median(row, column, times)
+}
+
+func (t *table) median(row, column string, times []float64) {
 	slices.Sort(times)
-	median, decimals := times[runs/2], 0
+	median, decimals := times[len(times)/2], 0
 	if median < 1 {
 		decimals = 2
 	} else if median < 100 {

@@ -68,6 +68,7 @@ var checks = []struct {
 	{"refuses what it can tell is too heavy", headless, refusesByEstimate},
 	{"refuses what proves too heavy", headless, refusesByRehearsal},
 	{"allows ordinary heavy work", headless, allowsHeavyWork},
+	{"works on dense meshes", headless, worksOnDenseMeshes},
 	{"serves others during a rehearsal, which can be cancelled", window, cancelsRehearsals},
 
 	{"opens and saves", either, opensAndSaves},
@@ -96,7 +97,7 @@ var slow = []string{
 	"runs every example", "takes previews", "moves the work camera", "renders", "renders layers and movies", "reports samples",
 	"any property can be put back", "exports and imports", "imports from a link", "appends", "confines File Output nodes",
 	"fills in path templates", "refuses embedded code", "refuses code in renders", "looks up every node",
-	"refuses what it can tell is too heavy", "refuses what proves too heavy", "allows ordinary heavy work",
+	"refuses what it can tell is too heavy", "refuses what proves too heavy", "allows ordinary heavy work", "works on dense meshes",
 }
 
 func TestBlender(t *testing.T) {

@@ -63,6 +63,7 @@ box("Clay").modifiers.new("Remesh", "REMESH")`)
 		`{"op":"duplicate","object":"Sheet","count":1000}`,
 		`{"op":"duplicate","object":"Sheet","name":"Tile","count":1000,"linked":true},{"op":"join","objects":"Tile*"}`,
 		fmt.Sprintf(`{"op":"set","target":"Words","props":{"body":%q,"resolution_u":1000,"bevel_depth":0.1,"bevel_resolution":32}}`, strings.Repeat("a", 500)),
+		through("Box", `"type":"GeometryNodeSubdivideMesh","params":{"Level":12},"in":{"Mesh":"Group Input"}`),
 		nested,
 	} {
 		s.refusedWhole(steps, "would add about", "The limit for one edit")
@@ -91,9 +92,7 @@ driver.links.new(info.outputs["Location"], driver.nodes["line"].inputs[0])`)
 	}[:s.ifNewest(4, 1)] {
 		s.refusedWhole(steps, "could freeze Blender")
 	}
-	if s.version == rig.NewestBlender || s.version == rig.Blenders[0] {
-		s.refusedWhole(through("Box", `"type":"GeometryNodeSubdivideMesh","params":{"Level":12},"in":{"Mesh":"Group Input"}`), "could freeze Blender")
-	}
+	s.refusedWhole(through("Box", `"type":"GeometryNodeMeshGrid","params":{"Vertices X":20000,"Vertices Y":20000}`), "tried in a second one")
 	if s.version == rig.NewestBlender {
 		s.refusedWhole(`{"op":"set","target":"Blob","props":{"data.resolution":0.005,"data.elements[0].radius":100}}`, "tried in a second one")
 	}
@@ -133,9 +132,29 @@ target.id_type, target.id, target.data_path = "SCENE", scene, "frame_current"`)
 	s.refusedWhole(modifier("Clai", "REMESH", ""), "Nearest: Clay")
 }
 
+func worksOnDenseMeshes(s *studio) {
+	// The spike is one vertex, and too thin for a grid of rays.
+	s.python(`bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200, size=2, rotation=(0, 0, 0.3))
+grid = C.view_layer.objects.active
+grid.name, grid.scale.z = "Ground", 2
+grid.data.vertices[201 * 93 + 117].co.z = 0.1
+box("Crate", (0, 0, 3)); box("Pebble", (0.7, 0.5, 3), (0.1, 0.1, 0.1))`)
+	s.edit(`{"op":"place","objects":["Crate","Pebble"]}`)
+	s.wantBounds("Crate", box{{-0.5, -0.5, 0.2}, {0.5, 0.5, 1.2}})
+	s.wantBounds("Pebble", box{{0.65, 0.45, 0}, {0.75, 0.55, 0.1}})
+	const state = `[(m.name, len(m.polygons), len(m.materials), sum(p.material_index for p in m.polygons)) for m in D.meshes]`
+	const steps = `{"op":"material","name":"Paint","objects":"Ground","faces":[5]},{"op":"extrude","objects":"Ground","faces":[9],"distance":1}`
+	before := s.value(state)
+	s.editRefused(steps+`,{"op":"place","objects":"Nothing"}`, "Nothing was changed")
+	s.expect(state, before)
+	s.edit(steps)
+	s.expect(state+"[1]", `["Grid", 40004, 2, 1]`)
+	s.expect("len(D.meshes)", "3")
+}
+
 func cancelsRehearsals(s *studio) {
 	s.python(`box("Box")`)
-	runaway := through("Box", `"type":"GeometryNodeSubdivisionSurface","params":{"Level":11},"in":{"Mesh":"Group Input"}`)
+	runaway := through("Box", `"type":"GeometryNodeMeshGrid","params":{"Vertices X":20000,"Vertices Y":20000}`)
 	hasty := s.rig.Client()
 	go hasty.Try("blender_edit_scene", batch("%s", runaway))
 	running := func(count string) {

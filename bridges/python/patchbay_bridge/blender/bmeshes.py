@@ -12,7 +12,7 @@ import bmesh
 from mathutils import Vector
 
 from ..errors import Refusal, unknown
-from .geometry import DENSE, floats, world_matrix
+from .geometry import DENSE, even_scale, floats, world_matrix
 from .journal import Edit, refuse_if_library_decides
 from .replacing import swap_data
 from .sharing import check_shared
@@ -171,8 +171,7 @@ def _along(vectors: Sequence[float], axis: Any) -> list[float]:
 
 
 def _cosines(normals: Sequence[float], turn: Any, direction: Any) -> list[float]:
-    evenly = turn * (1 / (turn.median_scale or 1))
-    if evenly.is_orthogonal:  # Then normals keep their length.
-        return _along(normals, direction @ evenly)
+    if scale := even_scale(turn):
+        return _along(normals, direction @ turn / scale)
     lengths = map(math.hypot, *(_along(normals, row) for row in turn))
     return [each / (length or 1) for each, length in zip(_along(normals, direction @ turn), lengths, strict=True)]

@@ -11,7 +11,7 @@ import bpy
 from ..errors import Refusal
 from .costs import Cost, cost, refuse_growth
 from .journal import Edit
-from .risks import Risk, Step, Survey, subjects_of
+from .risks import Risk, Step, Survey, generates, subjects_of
 
 # Without a rehearsal, modifiers may generate at most this many more faces.
 MAX_UNREHEARSED_FACES = 2_000_000
@@ -49,6 +49,8 @@ class Budget:
             self._count_new(next(reversed(edit.touched)))
             return
         self._watched = [each for each in subjects_of(edit, step) if isinstance(each, bpy.types.Object)]
+        if op in ("set", "transform"):  # They add nothing to a plain mesh.
+            self._watched = list(filter(generates, self._watched))
         self._learn(self._watched)
         self._foresee(step)
         yield

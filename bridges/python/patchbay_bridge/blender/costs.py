@@ -22,6 +22,8 @@ PLAIN_NODES = tuple(
     """NodeGroup NodeFrame NodeReroute FunctionNodeBooleanMath FunctionNodeCompare ShaderNodeMath ShaderNodeVectorMath
     GeometryNodeInput GeometryNodeSetShadeSmooth GeometryNodeSetMaterial GeometryNodeSetPosition""".split()
 )
+SUBDIVIDING_NODES = ("GeometryNodeSubdivideMesh", "GeometryNodeSubdivisionSurface")
+MAX_NODE_LEVEL = 11  # Blender takes any higher level for this.
 MAX_SMOOTHING = 20_000_000  # Faces times rounds.
 MAX_TEXT_DETAIL = 20_000  # Letters times resolution. Filling them takes more than linear time.
 
@@ -174,10 +176,25 @@ def _factors(modifier: Any, faces: float, render: bool) -> tuple[float, float]:
     if kind == "SCREW":
         factor = (modifier.render_steps if render else modifier.steps) * modifier.iterations
         return factor, 8 * factor
+    if kind == "NODES" and not only_deforms(modifier):
+        return _subdivisions(modifier.node_group), math.inf
     if only_deforms(modifier):
         is_slow = getattr(modifier, "iterations", 0) > max(10, MAX_SMOOTHING / (faces + 1))
         return 1, math.inf if is_slow or getattr(modifier, "subsurf_levels", 0) else 1
     return FACTORS.get(kind, (0, math.inf))
+
+
+def _subdivisions(group: Any) -> float:
+    """Return the factor of a tree that only subdivides its input, or else 0."""
+    sources = {link.to_socket: link.from_node for link in group.links if not link.is_muted}
+    node: Any = next((each for each in group.nodes if getattr(each, "is_active_output", False)), None)
+    factor = 1
+    for _ in group.nodes:
+        node = sources.get(node.inputs[0]) if node else None
+        if not node or node.bl_idname not in SUBDIVIDING_NODES or node.mute or node.inputs["Level"].is_linked:
+            break
+        factor *= 4 ** min(max(node.inputs["Level"].default_value, 0), MAX_NODE_LEVEL)
+    return factor if node and node.type == "GROUP_INPUT" else 0
 
 
 def _voxel_faces(obj: Any, remesh: Any, earlier: list[Any]) -> float:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import fnmatch
+import itertools
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,7 +28,7 @@ class Finder:
         """Return the scene's object of that name, or None."""
         obj = self.named.get(name) or self._by_name.get(name)
         if obj is None or (name not in self.named and obj.name != name):
-            self._by_name = {each.name: each for each in bpy.context.scene.objects}
+            self._by_name = dict(bpy.context.scene.objects.items())
             obj = self._by_name.get(name)
         return None if obj in self.deleted else obj
 
@@ -42,8 +44,10 @@ class Finder:
         for name in names:
             matches = []
             if "*" in name and not self.find(name):
-                pattern = name.replace("[", "[[]").replace("?", "[?]")
-                matches = [obj for obj in self.scene_objects() if fnmatch.fnmatchcase(obj.name, pattern)]
+                fits = re.compile(fnmatch.translate(name.replace("[", "[[]").replace("?", "[?]"))).match
+                objects = bpy.context.scene.objects
+                fitting = itertools.compress(objects, map(fits, objects.keys()))
+                matches = [obj for obj in fitting if obj not in self.deleted]
             found.update(dict.fromkeys(matches or [self.one(name)]))
         return list(found)
 

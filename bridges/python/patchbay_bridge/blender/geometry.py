@@ -86,6 +86,12 @@ def floats(collection: Any, attribute: str, each: int) -> array.array[float]:
     return numbers
 
 
+def integers(collection: Any, attribute: str, each: int = 1) -> array.array[int]:
+    numbers = array.array("i", bytes(4 * each * len(collection)))
+    collection.foreach_get(attribute, numbers)
+    return numbers
+
+
 def own_coordinates(obj: Any, matrix: Any) -> array.array[float]:
     """Return x, y and z of each vertex in turn."""
     with visible_mesh(obj) as mesh:
@@ -111,6 +117,12 @@ def dense_evaluated(obj: Any) -> Any:
 def is_square(matrix: Any) -> bool:
     """Whether it keeps a box's sides along the axes."""
     return all(sorted(map(abs, axis))[1] < 1e-6 for axis in matrix.to_3x3())
+
+
+def even_scale(matrix: Any) -> float:
+    """Return a 3 by 3 matrix's scale if it is the same every way, or else 0."""
+    scale = matrix.median_scale
+    return scale if scale and (matrix * (1 / scale)).is_orthogonal else 0
 
 
 def box_corners(obj: Any, matrix: Any) -> array.array[float]:

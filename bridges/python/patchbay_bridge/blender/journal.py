@@ -38,6 +38,15 @@ def frozen(value: Any) -> Any:
     return value.copy() if hasattr(value, "freeze") else [frozen(each) for each in value]
 
 
+def _placement(obj: Any) -> tuple[Any, ...]:
+    """Return the values of PLACEMENT. Spelling them out is several times quicker, and edits touch many objects."""
+    return (
+        *(obj.parent, obj.parent_type, obj.parent_bone, obj.matrix_parent_inverse.copy(), obj.rotation_mode),
+        *(obj.location.copy(), obj.rotation_euler.copy(), obj.rotation_quaternion.copy()),
+        *(list(obj.rotation_axis_angle[:]), obj.scale.copy()),
+    )
+
+
 def restore(owner: Any, values: dict[str, Any]) -> None:
     for name, value in values.items():
         if frozen(getattr(owner, name)) != value:
@@ -200,8 +209,8 @@ class Edit(Batch, Finder):
         """Call before changing an object. Its parent, transform and active modifier are put back after a failure."""
         if obj not in self.touched and obj not in self.new_data:
             refuse_if_linked(obj)
-            old = {name: frozen(getattr(obj, name)) for name in PLACEMENT}
-            self.on_failure(lambda: restore(obj, old))
+            old = _placement(obj)
+            self.on_failure(lambda: restore(obj, dict(zip(PLACEMENT, old, strict=True))))
             if obj.modifiers:
                 self.on_failure(functools.partial(restore, obj.modifiers, {"active": obj.modifiers.active}))
         self.touched[obj] = None

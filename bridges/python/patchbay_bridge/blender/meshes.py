@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import array
 import contextlib
+import itertools
 import math
+import operator
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,7 +20,7 @@ from .authorship import is_own
 from .bmeshes import Faces, changeable, choose_faces, mesh_objects, remember_faces, reshaping
 from .costs import TooHeavy
 from .editing import operations
-from .geometry import world_matrix
+from .geometry import floats, integers, world_matrix
 from .journal import Edit, refuse_if_library_decides
 from .primitives import SMOOTH_ANGLE, shade_smooth
 
@@ -181,18 +183,18 @@ def unwrap(edit: Edit, objects: list[str], method: str = "smart", size: float = 
         if method == "cube":
             project_cube(edit, obj, size)
             continue
-        points = iter(_unwrapped(obj.data, method))
-        with reshaping(edit, obj) as shape:
-            layer = _uv_layer(edit, obj.data, shape)
-            for loop in (loop for face in shape.faces for loop in face.loops):
-                loop[layer].uv = next(points), next(points)
+        _set_uvs(edit, obj, _unwrapped(obj.data, method))
 
 
-def _uv_layer(edit: Edit, mesh: Any, shape: Any) -> Any:
+def _set_uvs(edit: Edit, obj: Any, numbers: array.array[float]) -> None:
+    mesh = changeable(edit, obj)
     show_uv_map(edit, mesh)
-    if not shape.loops.layers.uv:
+    if not mesh.uv_layers:
         edit.new_parts.add((mesh, ("uv_layers", "UVMap")))
-    return shape.loops.layers.uv.active or shape.loops.layers.uv.new("UVMap")
+        mesh.uv_layers.new(name="UVMap", do_init=False)
+    if numbers:
+        (mesh.uv_layers.active or mesh.uv_layers[0]).data.foreach_set("uv", numbers)
+    mesh.update()
 
 
 def show_uv_map(edit: Edit, mesh: Any) -> None:
@@ -210,18 +212,22 @@ def _activate_if_kept(mesh: Any) -> None:
 
 def project_cube(edit: Edit, obj: Any, size: float) -> None:
     """Lay a texture on from six sides, repeating every size metres."""
-    stretch = world_matrix(obj).to_scale() / size
-    with reshaping(edit, obj) as shape:
-        layer = _uv_layer(edit, obj.data, shape)
-        for face in shape.faces:
-            normal = face.normal[:]
-            sizes = list(map(abs, normal))
-            axis = sizes.index(max(sizes))
-            across, up = ((1, 2), (0, 2), (0, 1))[axis]
-            wide, tall = stretch[across] * math.copysign(1, normal[axis]) * (-1 if axis == 1 else 1), stretch[up]
-            for loop in face.loops:
-                point = loop.vert.co
-                loop[layer].uv = point[across] * wide, point[up] * tall
+    mesh, stretch = obj.data, world_matrix(obj).to_scale() / size
+    numbers, corners = floats(mesh.vertices, "co", 3), integers(mesh.loops, "vertex_index")
+    normals = zip(*[iter(floats(mesh.polygons, "normal", 3))] * 3, strict=True)
+    sides = [
+        (x < 0) if abs(y) <= abs(x) >= abs(z) else 2 + (y > 0) if abs(y) >= abs(z) else 4 + (z < 0)
+        for x, y, z in normals
+    ]
+    counts = integers(mesh.polygons, "loop_total")
+    side_of_corner = list(itertools.chain.from_iterable(map(itertools.repeat, sides, counts)))
+    uvs = array.array("f", bytes(8 * len(corners)))
+    for part, axes in enumerate(((1, 1, 0, 0, 0, 0), (2, 2, 2, 2, 1, 1))):
+        # Every other side is seen from behind, and so runs the other way.
+        scales = {side: stretch[axes[side]] * (-1 if side % 2 and not part else 1) for side in set(sides)}
+        of_vertex = {side: [scale * each for each in numbers[axes[side] :: 3]] for side, scale in scales.items()}
+        uvs[part::2] = array.array("f", map(operator.getitem, map(of_vertex.__getitem__, side_of_corner), corners))
+    _set_uvs(edit, obj, uvs)
 
 
 def _unwrapped(mesh: Any, method: str) -> array.array[float]:

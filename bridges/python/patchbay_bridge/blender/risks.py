@@ -93,9 +93,9 @@ class Survey:
         """The objects with generated geometry that the steps reshape, or reshape the sources of."""
         changed = self._changed[Risk.RESHAPES]
         if self.risk == Risk.ANYWHERE:
-            return list(filter(_generates, bpy.context.scene.objects))
-        reached = changed | _users(changed) if changed and any(map(_generates, bpy.data.objects)) else ()
-        return [each for each in reached if isinstance(each, bpy.types.Object) and _generates(each)]
+            return list(filter(generates, bpy.context.scene.objects))
+        reached = changed | _users(changed) if changed and any(map(generates, bpy.data.objects)) else ()
+        return [each for each in reached if isinstance(each, bpy.types.Object) and generates(each)]
 
     @functools.cached_property
     def following(self) -> list[Any]:
@@ -262,7 +262,7 @@ def _users(sources: set[Any]) -> set[Any]:
     return found
 
 
-def _generates(obj: Any) -> bool:
+def generates(obj: Any) -> bool:
     return bool(obj.modifiers) or obj.type in ("CURVE", "FONT", "META", "SURFACE") or obj.instance_type != "NONE"
 
 

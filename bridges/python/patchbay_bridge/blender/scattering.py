@@ -8,14 +8,14 @@ import collections
 import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from mathutils import Matrix, Quaternion, Vector
 
 from ..errors import Refusal
 from .editing import operations
-from .geometry import exact_bounds, floats, parent_space, parts, visible_mesh, world_matrix
+from .geometry import dense_evaluated, even_scale, exact_bounds, floats, parent_space, parts, visible_mesh, world_matrix
 from .journal import Edit
 from .objects import collection_named, copy_family, placing_copy, refuse_if_too_many
 from .surfaces import triangle_corners
@@ -61,26 +61,39 @@ def scatter(
         edit.warn(f"Only {len(spots)} of {count} copies fit on {on} at that min_distance.")
 
 
+def _triangles(obj: Any, matrix: Any) -> tuple[Callable[[int], list[Any]], array.array[float]]:
+    """Return what gives the corners of each of an object's triangles, and their areas."""
+    if (scale := even_scale(matrix.to_3x3())) and (dense := dense_evaluated(obj)):  # Then it need not be copied.
+        dense.data.calc_loop_triangles()
+        triangles, vertices = dense.data.loop_triangles, dense.data.vertices
+        areas = floats(triangles, "area", 1)
+        areas = areas if math.isclose(scale, 1, rel_tol=1e-4) else array.array("f", map((scale**2).__mul__, areas))
+        return lambda number: [matrix @ vertices[i].co for i in triangles[number].vertices], areas
+    with visible_mesh(obj) as mesh:
+        if not mesh:
+            return lambda _: [], array.array("f")
+        mesh.transform(matrix)
+        numbers, corners = floats(mesh.vertices, "co", 3), triangle_corners(mesh)
+        areas = floats(mesh.loop_triangles, "area", 1)
+    return lambda number: [Vector(numbers[3 * i : 3 * i + 3]) for i in corners[3 * number : 3 * number + 3]], areas
+
+
 class Ground:
     """The triangles of some objects in the world, of which only those that are drawn by lot are looked at."""
 
     def __init__(self, objects: Iterable[Any]) -> None:
-        # For each mesh: its first triangle's number, its coordinates, its corners and whether it is mirrored.
-        self._meshes: list[tuple[int, Any, Any, bool]] = []
+        # For each mesh: its first triangle's number, what gives a triangle's corners, and whether it is mirrored.
+        self._meshes: list[tuple[int, Callable[[int], list[Any]], bool]] = []
         self._areas = array.array("f")
         for part, matrix in (each for obj in objects for each in parts(obj, world_matrix(obj))):
-            with visible_mesh(part) as mesh:
-                if mesh:
-                    mesh.transform(matrix)
-                    numbers = floats(mesh.vertices, "co", 3)
-                    self._meshes.append((len(self._areas), numbers, triangle_corners(mesh), matrix.is_negative))
-                    self._areas += floats(mesh.loop_triangles, "area", 1)
+            corners, areas = _triangles(part, matrix)
+            self._meshes.append((len(self._areas), corners, matrix.is_negative))
+            self._areas += areas
 
     def _triangle(self, number: int) -> tuple[Any, Any, Any]:
         """Return a corner and the two sides from it."""
-        first, numbers, corners, mirrored = self._meshes[bisect.bisect(self._meshes, number, key=lambda m: m[0]) - 1]
-        start = 3 * (number - first)
-        a, b, c = (Vector(numbers[3 * i : 3 * i + 3]) for i in corners[start : start + 3][:: -1 if mirrored else 1])
+        first, corners, mirrored = self._meshes[bisect.bisect(self._meshes, number, key=lambda mesh: mesh[0]) - 1]
+        a, b, c = corners(number - first)[:: -1 if mirrored else 1]
         return a, b - a, c - a
 
     def draw(self, chance: random.Random, max_slope: float) -> Iterator[tuple[Any, Any, Any]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,16 +17,40 @@ from .paths import Slot, parse
 from .targets import find_targets, name_of
 from .values import set_path, set_props
 
+SIMPLE = re.compile(r"color|location|scale|pass_index|display_type|hide_(render|viewport)|(show|visible|lock)_\w+")
+
 
 @operations.declare
 def set_(edit: Edit, props: dict[str, Any] | None = None, target: str = "", objects: Sequence[str] = ()) -> None:
+    # By type of object: the values that the first was given, and how they read back.
+    repeated: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
     for root in edit.many(objects) + (find_targets(edit, target) if target or not objects else []):
+        is_plain = isinstance(root, bpy.types.Object) and not (root.animation_data or root.override_library)
+        if is_plain and root.type in repeated:
+            values, shown = repeated[root.type]
+            edit.touch(root)
+            for field, value in values.items():
+                edit.put(root, field, value)
+            edit.note("set", {"target": root.name, **shown})
+            continue
         name = name_of(root)
-        _read_back(edit, name, set_props(edit, root, props))
+        slots = set_props(edit, root, props)
+        _read_back(edit, name, slots)
+        if is_plain and slots.keys() == (props or {}).keys() and all(_repeats(root, each) for each in slots.values()):
+            repeated[root.type] = {each.name: each.whole() for each in slots.values()}, _shown(slots)
+
+
+def _repeats(obj: Any, slot: Slot) -> bool:
+    """Whether any object of this type would take the same value, with nothing more to check."""
+    return slot.place.get() == obj and slot.index < 0 and not slot.custom and bool(SIMPLE.fullmatch(slot.name))
+
+
+def _shown(slots: dict[str, Slot]) -> dict[str, Any]:
+    return {path: plain(slot.get()) for path, slot in slots.items()}
 
 
 def _read_back(edit: Edit, name: str, slots: dict[str, Slot]) -> None:
-    edit.note("set", {"target": name, **{path: plain(slot.get()) for path, slot in slots.items()}})
+    edit.note("set", {"target": name, **_shown(slots)})
 
 
 @operations.declare

@@ -15,7 +15,7 @@ import bpy
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from .geometry import Box, box_around, box_corners, dense_evaluated, floats, parts, visible_mesh, world_matrix
+from .geometry import Box, box_around, box_corners, dense_evaluated, floats, integers, parts, visible_mesh, world_matrix
 
 # The x and y of the lowest and the highest corner.
 Area = tuple[list[float], list[float]]
@@ -43,9 +43,7 @@ def overlap(one: Any, other: Any) -> Area | None:
 
 def triangle_corners(mesh: Any) -> array.array[int]:
     mesh.calc_loop_triangles()
-    corners = array.array("i", bytes(12 * len(mesh.loop_triangles)))
-    mesh.loop_triangles.foreach_get("vertices", corners)
-    return corners
+    return integers(mesh.loop_triangles, "vertices", 3)
 
 
 class Copied:
