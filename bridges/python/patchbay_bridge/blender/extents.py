@@ -33,10 +33,11 @@ def extents(with_instances: bool = True) -> dict[Any, list[float]]:
 
 
 def world_box(corners: Any, matrix: Any) -> list[float]:
-    (x, y, z), (far_x, far_y, far_z) = corners[0], corners[6]
+    (x, y, z), (far_x, far_y, far_z) = corners[0][:], corners[6][:]
     half_x, half_y, half_z = (far_x - x) / 2, (far_y - y) / 2, (far_z - z) / 2
     lows, highs = [], []
-    for a, b, c, offset in matrix[:3]:
+    for row in matrix[:3]:
+        a, b, c, offset = row[:]  # Unpacking a vector itself is slower.
         middle = a * (x + half_x) + b * (y + half_y) + c * (z + half_z) + offset
         reach = abs(a * half_x) + abs(b * half_y) + abs(c * half_z)
         lows.append(middle - reach)

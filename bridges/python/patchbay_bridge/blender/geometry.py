@@ -39,7 +39,8 @@ def parent_space(obj: Any) -> Any:
 
 
 def shift(obj: Any, offset: Any) -> None:
-    obj.location += parent_space(obj).to_3x3().inverted_safe() @ Vector(offset)
+    offset = Vector(offset)
+    obj.location += parent_space(obj).to_3x3().inverted_safe() @ offset if obj.parent else offset
 
 
 def set_rotation(obj: Any, rotation: Any) -> None:

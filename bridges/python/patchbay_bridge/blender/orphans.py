@@ -100,7 +100,13 @@ def disregard(edit: Edit) -> None:
 
 
 def _count(edit: Edit) -> None:
-    edit.cache[Census] = Census()
+    steps = edit.request.params.get("steps")
+    if not (steps and all(map(_only_moves, steps))):
+        edit.cache[Census] = Census()
+
+
+def _only_moves(step: dict[str, Any]) -> bool:
+    return step["op"] in ("transform", "place") and not (step.get("apply") or step.get("origin"))
 
 
 def _keep(edit: Edit) -> None:

@@ -6,6 +6,7 @@ The reply is then a task, which the hub follows. If that ends well, it sends the
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import pathlib
 from collections.abc import Iterator
@@ -45,6 +46,18 @@ class BudgetedEdit(SceneEdit):
                 action()
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large edit makes enough lists to set off full collections, which take longer than it does."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 @methods.needing(SAFE)
 def batch(
     request: Request, label: str, steps: list[Step], base: str = "", options: dict[str, Any] | None = None
@@ -54,7 +67,7 @@ def batch(
     with in_window():
         survey = Survey(edit, steps)
     if rehearsed or not survey.needs_rehearsal():
-        with contextlib.suppress(NeedsRehearsal):
+        with contextlib.suppress(NeedsRehearsal), _collector_paused():
             edit.cache[Budget] = Budget(edit, survey, rehearsed)
             return operations.run(edit, steps)
     try:
@@ -86,7 +99,7 @@ def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
-        yield from _texts([each for key, each in value.items() if key not in NOT_NAMES])
+        yield from _texts(list(value.values()))
     elif isinstance(value, list):
         for each in value:
             yield from _texts(each)
@@ -94,7 +107,7 @@ def _texts(value: Any) -> Iterator[str]:
 
 def _named(edit: Edit, steps: list[Step]) -> list[Any]:
     """Return all the data that any text in the steps could mean, with the objects below."""
-    texts = {text for step in steps for text in _texts(step)}
+    texts = {text for step in steps for field in step.keys() - NOT_NAMES for text in _texts(step[field])}
     names = {split(text)[1] for text in texts}
     kinds = [kind for kind in KINDS if kind not in ("scene", "shape_keys")]
     found = [blocks(kind)[name] for kind in kinds for name in names.intersection(blocks(kind).keys())]
@@ -108,7 +121,7 @@ def _named(edit: Edit, steps: list[Step]) -> list[Any]:
 def _with_whole_paths(value: Any) -> Any:
     """The copy is not in the document's folder, where relative paths start."""
     if isinstance(value, dict):
-        return {key: each if key in NOT_NAMES else _with_whole_paths(each) for key, each in value.items()}
+        return {key: _with_whole_paths(each) for key, each in value.items()}
     if isinstance(value, list):
         return [_with_whole_paths(each) for each in value]
     if isinstance(value, str) and "." in value and bpy.data.filepath and value not in bpy.data.images:

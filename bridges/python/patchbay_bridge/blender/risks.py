@@ -235,10 +235,10 @@ def targets_of(edit: Edit, step: Step, unmade: Container[str] = ()) -> list[Any]
 def subjects_of(edit: Edit, step: Step, unmade: Container[str] = ()) -> list[Any]:
     """Add the objects below them, for a step that works on those too."""
     found = targets_of(edit, step, unmade)
-    if step["op"] in ("duplicate", "scatter") or step.get("apply") is True and step["op"] == "transform":
+    if step["op"] in ("duplicate", "scatter") or (step["op"] == "transform" and step.get("apply")):
         return edit.family(*found)
     roots = [each for each in found if each.type != "MESH"] if BY_OP.get(step["op"]) == Risk.RESHAPES else []
-    return list(dict.fromkeys([*found, *edit.family(*roots)]))
+    return list(dict.fromkeys([*found, *edit.family(*roots)])) if roots else found
 
 
 def _shared_by(subject: Any, step: Step) -> Iterator[Any]:

@@ -119,7 +119,9 @@ def _trials(edit: BudgetedEdit, steps: list[Step], start_clock: Any) -> Iterator
                     operations.apply(edit, step)
             except TooHeavy as refusal:
                 raise TooHeavy(f"Step {number} of {len(steps)}: {refusal}" if len(steps) > 1 else refusal) from None
-            except (Refusal, RuntimeError):
+            except MemoryError:
+                raise TooHeavy("That would exhaust Blender's memory.") from None
+            except Exception:
                 continue  # The artist's Blender has the whole scene, and will say why.
         edit.finish()
         edit.remove_deleted()
