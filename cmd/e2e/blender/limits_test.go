@@ -84,28 +84,21 @@ box("Tied").modifiers.new("Ants", "NODES").node_group = driver
 info = driver.nodes.new("GeometryNodeObjectInfo"); info.inputs[0].default_value = O["Dial"]
 driver.links.new(info.outputs["Location"], driver.nodes["line"].inputs[0])`)
 	count := `"target":"Hill","path":"modifiers[0].Count"`
-	for _, steps := range []string{
+	// Each takes seconds, so the versions share them out.
+	for i, steps := range []string{
 		modifier("Hill", "NODES", `"Count":6000000`),
 		`{"op":"keyframes",` + count + `,"keys":[[1,2],[20,6000000],[40,2]]}`,
 		`{"op":"driver",` + count + `,"expression":"max(2, 6000000 - 1000000 * abs(frame - 77))"}`,
 		`{"op":"transform","objects":"Dial","location":[6000000,6000000,6000000]}`,
-	}[:s.ifNewest(4, 1)] {
-		s.refusedWhole(steps, "could freeze Blender")
-	}
-	s.refusedWhole(through("Box", `"type":"GeometryNodeMeshGrid","params":{"Vertices X":20000,"Vertices Y":20000}`), "tried in a second one")
-	if s.version == rig.NewestBlender {
-		s.refusedWhole(`{"op":"set","target":"Blob","props":{"data.resolution":0.005,"data.elements[0].radius":100}}`, "tried in a second one")
+		through("Box", `"type":"GeometryNodeMeshGrid","params":{"Vertices X":20000,"Vertices Y":20000}`),
+		`{"op":"set","target":"Blob","props":{"data.resolution":0.005,"data.elements[0].radius":100}}`,
+	} {
+		if rig.Blenders[i%len(rig.Blenders)] == s.version {
+			s.refusedWhole(steps, "could freeze Blender")
+		}
 	}
 	s.edit(`%s`, modifier("Hill", "NODES", `"Count":50`))
 	s.want("the instances", s.object("Hill").Instances, 50)
-}
-
-// ifNewest spares the other versions most of the checks that take seconds each.
-func (s *studio) ifNewest(then, otherwise int) int {
-	if s.version == rig.NewestBlender {
-		return then
-	}
-	return otherwise
 }
 
 func allowsHeavyWork(s *studio) {

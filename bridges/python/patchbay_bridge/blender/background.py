@@ -52,8 +52,8 @@ class Worker:
     def __init__(self, with_preferences: bool) -> None:
         self.report: dict[str, Any] = {}
         self.idle_since = 0.0
-        # Why it was ended, if it passed its allowance.
-        self.overran = ""
+        # A rehearsal's result, if it was ended for passing its allowance.
+        self.overran: dict[str, str] | None = None
         self.last_output: collections.deque[str] = collections.deque(maxlen=8)
         self._temp = tempfile.mkdtemp(prefix="patchbay-", dir=bpy.app.tempdir)
         # Blender prints names from the scene, which must not pass for reports.
@@ -99,10 +99,12 @@ class Worker:
         deadline, ceiling = time.monotonic() + seconds, bytes_held(self._process) + size
         while self.report is report and self.alive:
             if time.monotonic() > deadline:
-                self.overran = f"was still at work after {seconds:.0f} seconds"
+                self.overran = (
+                    {} if "may_be_slow" in report else _too_heavy(f"was still at work after {seconds:.0f} seconds")
+                )
             elif bytes_held(self._process) > ceiling:
-                self.overran = f"took more than {size / 2**30:.0f} GB of memory"
-            if self.overran:
+                self.overran = _too_heavy(f"took more than {size / 2**30:.0f} GB of memory")
+            if self.overran is not None:
                 self._process.kill()
                 return
             time.sleep(WATCH_SECONDS)
@@ -118,6 +120,11 @@ class Worker:
                 self.report["within"] = min(1, int(samples[1]) / int(samples[2]))
             elif line and "Fra:" not in line:
                 self.last_output.append(line[:200])
+
+
+def _too_heavy(fault: str) -> dict[str, str]:
+    advice = "Ask for less detail or fewer copies, or leave this step to the artist."
+    return {"refusal": f"That could freeze Blender: tried in a second one, it {fault}. {advice}"}
 
 
 def _why_it_did_not_start(error: OSError) -> str:
@@ -202,9 +209,8 @@ def task_report(request: Request, task: str) -> dict[str, Any]:
     found = find(task)
     found.asked_at = time.monotonic()
     alive, report = found.worker.alive, dict(found.worker.report)
-    if overran := found.worker.overran:
-        advice = "Ask for less detail or fewer copies, or leave this step to the artist."
-        return {"result": {"refusal": f"That could freeze Blender: tried in a second one, it {overran}. {advice}"}}
+    if found.worker.overran is not None:
+        return {"result": found.worker.overran}
     if "error" in report:
         raise Refusal(report["error"])
     if "result" not in report and not alive:
@@ -233,7 +239,7 @@ methods.halt = _halt
 def _end(task: str) -> None:
     ended = _running.pop(task)
     worker = ended.worker
-    if ended.reusable and "result" in worker.report and not worker.overran and not _spare:
+    if ended.reusable and "result" in worker.report and worker.overran is None and not _spare:
         worker.idle_since = time.monotonic()
         _spare.append(worker)
     else:

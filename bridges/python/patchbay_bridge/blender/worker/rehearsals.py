@@ -64,9 +64,22 @@ def rehearse(task: Task, steps: list[Step], profile: str, part: dict[str, Any] |
     objects = sum(step.get("count", 1) for step in steps)
     seconds = SECONDS + 2 * usual + faces * SECONDS_PER_FACE + objects * SECONDS_PER_OBJECT
     allowance = {"seconds": seconds, "bytes": BYTES + before.faces * BYTES_PER_FACE}
+    edit = BudgetedEdit(Understudy(profile), "")
+    survey = Survey(edit, steps)
+    switched_off = {each for obj in bpy.data.objects for each in obj.modifiers if not _is_shown(each)}
+    animating = [step for step, risk in zip(steps, survey.risks, strict=True) if risk > Risk.NONE and "path" in step]
     try:
-        for _ in _trials(BudgetedEdit(Understudy(profile), ""), steps, lambda: report(allowance=allowance)):
-            costs.refuse_growth(before, _measure(), "That")
+        report(allowance=allowance)
+        _make(edit, survey, steps)
+        costs.refuse_growth(before, _measure(), "That")
+        report(allowance=allowance)
+        for frame in _extreme_frames(edit, animating):
+            report(allowance=allowance)
+            bpy.context.scene.frame_set(frame)
+            costs.refuse_growth(before, _measure(), f"At frame {frame}, that")
+        if _show_for_render(edit, switched_off):
+            report(allowance=allowance, may_be_slow=True)  # That is why artists hide things.
+            costs.refuse_growth(before, Cost(rendered=_measure().rendered), "That")
     except TooHeavy as refusal:
         return {"refusal": str(refusal)}
     finally:
@@ -105,11 +118,7 @@ def _forget_caches(task: Task) -> None:
             domain.cache_directory = str(task.folder / f"fluid-{number}")
 
 
-def _trials(edit: BudgetedEdit, steps: list[Step], start_clock: Any) -> Iterator[None]:
-    """Yield with the scene in each state that the edit could leave it in."""
-    survey = Survey(edit, steps)
-    switched_off = {each for obj in bpy.data.objects for each in obj.modifiers if not _is_shown(each)}
-    start_clock()
+def _make(edit: BudgetedEdit, survey: Survey, steps: list[Step]) -> None:
     with edit.context():
         edit.begin()
         edit.cache[Budget] = Budget(edit, survey, rehearsed=True)
@@ -125,19 +134,15 @@ def _trials(edit: BudgetedEdit, steps: list[Step], start_clock: Any) -> Iterator
                 continue  # The artist's Blender has the whole scene, and will say why.
         edit.finish()
         edit.remove_deleted()
-    # What is hidden now is still rendered, and is one click from being shown.
-    for obj in edit.touched:
-        for modifier in obj.modifiers:
-            if modifier not in switched_off and modifier.show_render and not _is_shown(modifier):
-                obj.hide_viewport = False
-                modifier.show_viewport |= modifier.type not in costs.BOUNDED
-    yield
-    animating = [step for step, risk in zip(steps, survey.risks, strict=True) if risk > Risk.NONE and "path" in step]
-    start_clock()
-    for frame in _extreme_frames(edit, animating):
-        start_clock()
-        bpy.context.scene.frame_set(frame)
-        yield
+
+
+def _show_for_render(edit: BudgetedEdit, switched_off: set[Any]) -> bool:
+    """Switch on the modifiers that the edit has left to renders alone, and say whether there were any."""
+    modifiers = (each for obj in edit.touched for each in obj.modifiers if each not in switched_off)
+    hidden = [each for each in modifiers if each.show_render and not _is_shown(each) and each.type not in costs.BOUNDED]
+    for modifier in hidden:
+        modifier.show_viewport, modifier.id_data.hide_viewport = True, False
+    return bool(hidden)
 
 
 def _is_shown(modifier: Any) -> bool:
