@@ -59,7 +59,7 @@ func projectLoader() []byte {
 func (e *expanded) addLoader(network string) {
 	path, script := network+"/"+loaderName, projectLoader()
 	e.addNode(path, "DAT:execute", -400, -400)
-	e.add(path+".parm", "?\nstart 0 on\ncreate 0 on\nlanguage 0 python\n?\n")
+	e.add(path+".parm", "?\nstart 0 on\ncreate 0 on\nexit 0 on\nlanguage 0 python\n?\n")
 	text, _ := binary.Append([]byte("2\n*"), binary.BigEndian, [6]uint32{1, 1, 1, 1, 2, uint32(len(script))})
 	e.add(path+".text", string(text)+string(script))
 }

@@ -13,7 +13,7 @@ import (
 // TouchDesigner also has a library of recipes.
 var TouchDesigner = Host{
 	Host: touchdesigner.Host, Installer: installer.TouchDesigner, Simulator: bridges.SimulatorFor(touchdesigner.Host.ID),
-	Selftest: touchdesigner.Selftest, Open: openTouchDesigner,
+	Selftest: touchdesigner.Selftest, Open: openTouchDesigner, ReleasedCheckpoints: touchdesigner.ReleasedCheckpoints,
 	Emblem:      Emblem{"M3 12c2-9 4-9 6 0s4 9 6 0 4-7 6-2", "teal"},
 	FirstPrompt: "In TouchDesigner, build a slowly moving noise pattern with feedback trails, and show me a preview.",
 }

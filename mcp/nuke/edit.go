@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"patchbay/bridges"
@@ -16,12 +15,12 @@ import (
 var editTools = []tools.Tool{
 	{
 		Name: "nuke_edit_graph", Group: "graph", Effect: tools.Destroys, Everyday: true,
-		Description: "Make many edits to a Nuke script as one undo step, all or nothing. New nodes are laid out for you. Only delete needs confirm. Steps: " +
+		Description: "Make many edits to a Nuke script as one undo step, all or nothing. New nodes are laid out for you. Deleting, or dropping the artist's keys or expressions, needs confirm. Steps: " +
 			"{op:create,type,id?,name?,parent?,params?,inputs?:[node],position?} {op:set,node,params} {op:connect,source,node,input?} {op:disconnect,node,input?} " +
 			`{op:move,node,position} {op:rename,node,name} {op:delete,node}. "@id" names a node made earlier in the call, "root" the project settings. ` +
 			`A knob takes a value, a list, {"expression":"Blur1.size*2"}, {"keys":[[frame,value]]} or {"static":value} to drop animation.`,
 		Keywords: "batch build wire rename disconnect modify",
-		Handler:  tools.Planned(editGraph),
+		Handler:  tools.PlannedInHost(tools.Handle(editGraph)),
 	},
 	{
 		Name: "nuke_create_node", Group: "graph", Effect: tools.Edits, Everyday: true,
@@ -33,25 +32,20 @@ var editTools = []tools.Tool{
 		Name: "nuke_modify_node", Group: "graph", Effect: tools.Edits,
 		Description: `Set knobs of a Nuke node. A knob takes a value, a list, {"expression":…}, {"keys":[[frame,value]]} or {"static":value} to drop animation.`,
 		Keywords:    "change adjust parameter disable label link",
-		Handler: tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
+		Handler: tools.MayAsk(tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
 			NodeName string         `json:"node_name"`
 			Knobs    map[string]any `json:"knobs"`
 		}) (tools.Result, error) {
 			return apply(ctx, call, "Change "+arguments.NodeName, graph.Set(arguments.NodeName, arguments.Knobs))
-		}),
+		})),
 	},
 	{
 		Name: "nuke_delete_node", Group: "graph", Effect: tools.Destroys,
 		Description: "Delete a Nuke node. What it fed is joined to its first input.",
 		Keywords:    "remove erase",
-		Handler: tools.Planned(func(ctx context.Context, call *tools.Call, arguments oneNode) (tools.Plan, error) {
-			return tools.Plan{
-				Consequence: wouldDelete(ctx, call, []string{arguments.NodeName}, ""),
-				Run: func() (tools.Result, error) {
-					return apply(ctx, call, "Delete "+arguments.NodeName, graph.Step{Op: "delete", Node: arguments.NodeName})
-				},
-			}, nil
-		}),
+		Handler: tools.PlannedInHost(tools.Handle(func(ctx context.Context, call *tools.Call, arguments oneNode) (tools.Result, error) {
+			return apply(ctx, call, "Delete "+arguments.NodeName, graph.Step{Op: "delete", Node: arguments.NodeName})
+		})),
 	},
 	{
 		Name: "nuke_connect_nodes", Group: "graph", Effect: tools.Edits,
@@ -75,14 +69,14 @@ var editTools = []tools.Tool{
 		Name: "nuke_batch_set_knob", Group: "batch", Effect: tools.Edits,
 		Description: "Set one knob on many Nuke nodes, on all or on none.",
 		Keywords:    "bulk multiple every disable",
-		Handler: tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
+		Handler: tools.MayAsk(tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
 			NodeNames []string `json:"node_names" min:"1"`
 			KnobName  string   `json:"knob_name"`
 			Value     any      `json:"value"`
 		}) (tools.Result, error) {
 			knobs := map[string]any{arguments.KnobName: unwrapped(arguments.Value)}
 			return apply(ctx, call, "Set "+arguments.KnobName, each(arguments.NodeNames, func(node string) graph.Step { return graph.Set(node, knobs) })...)
-		}),
+		})),
 	},
 	{
 		Name: "nuke_batch_reconnect", Group: "batch", Effect: tools.Edits,
@@ -102,7 +96,7 @@ var editTools = []tools.Tool{
 		Name: "nuke_undo", Group: "graph", Effect: tools.Edits, Everyday: true, Needs: needsUndo,
 		Description: "Undo the assistant's last step in Nuke. Refuses if the artist has done something since.",
 		Keywords:    "revert take back",
-		Handler:     edit.Undo,
+		Handler:     tools.MayAsk(edit.Undo),
 	},
 	{
 		Name: "nuke_execute_python", Group: "python", Effect: tools.RunsCode, Everyday: true,
@@ -151,29 +145,17 @@ func unwrapped(value any) any {
 func editGraph(ctx context.Context, call *tools.Call, arguments struct {
 	Steps []map[string]any `json:"steps" min:"1" max:"100000"`
 	Label string           `json:"label" default:"Edit graph" doc:"For the undo history"`
-}) (tools.Plan, error) {
+}) (tools.Result, error) {
 	steps, err := stepsOf(arguments.Steps)
 	if err != nil {
-		return tools.Plan{}, err
+		return tools.Result{}, tools.Refuse(err)
 	}
-	var deleted []string
-	made := map[string]bool{}
 	for i, step := range steps {
-		switch step.Op {
-		case "create":
-			made[graph.Ref(step.ID)] = true
+		if step.Op == "create" {
 			steps[i].Params = withFileFacts(call, step.Type, step.Params)
-		case "delete":
-			if !made[step.Node] {
-				deleted = append(deleted, step.Node)
-			}
 		}
 	}
-	plan := tools.Plan{Run: func() (tools.Result, error) { return apply(ctx, call, arguments.Label, steps...) }}
-	if len(deleted) > 0 {
-		plan.Consequence = wouldDelete(ctx, call, deleted, fmt.Sprintf(", in an edit of %d steps", len(steps)))
-	}
-	return plan, nil
+	return apply(ctx, call, arguments.Label, steps...)
 }
 
 // stepsOf forgives two slips that can mean only one thing: knobs for params, and an id given with its @.
@@ -189,13 +171,6 @@ func stepsOf(objects []map[string]any) ([]graph.Step, error) {
 		steps[i].ID = strings.TrimPrefix(steps[i].ID, "@")
 	}
 	return steps, err
-}
-
-func wouldDelete(ctx context.Context, call *tools.Call, names []string, suffix string) func() (string, error) {
-	return func() (string, error) {
-		described, err := describeDeletion.Call(ctx, call, nodeNames{names})
-		return "delete " + listed(described) + suffix, err
-	}
 }
 
 func createNode(ctx context.Context, call *tools.Call, arguments struct {

@@ -36,7 +36,7 @@ var footageTools = []tools.Tool{
 		Name: "nuke_remap_paths", Group: "footage", Effect: tools.Edits,
 		Description: "Replace text in the file paths of a Nuke script, as when footage has moved or a set-up goes to another shot. Says which new paths are not on disk.",
 		Keywords:    "repath relink search replace retarget version",
-		Handler:     tools.Handle(remapPaths),
+		Handler:     tools.MayAsk(tools.Handle(remapPaths)),
 	},
 }
 

@@ -26,11 +26,11 @@ var (
 	readMedia        = tools.NewMethod[struct{}, media](ID, "media")
 	readChannels     = tools.NewMethod[footageRange, []string](ID, "footage_channels")
 	readToolSetNames = tools.NewMethod[struct{}, []string](ID, "list_toolsets")
-	describeDeletion = tools.NewMethod[nodeNames, []string](ID, "describe_deletion")
-	loadToolSet      = tools.NewMethod[toolSetName, edit.Outcome](ID, "load_toolset")
-	renderPreview    = tools.NewMethod[previewArguments, struct{ Frame, Width, Height int }](ID, "preview")
-	renderWrite      = tools.NewMethod[renderRequest, json.RawMessage](ID, "render")
-	executePython    = tools.NewMethod[pythonCode, tools.ScriptOutcome](ID, "execute_python")
+
+	loadToolSet   = tools.NewMethod[toolSetName, edit.Outcome](ID, "load_toolset")
+	renderPreview = tools.NewMethod[previewArguments, struct{ Frame, Width, Height int }](ID, "preview")
+	renderWrite   = tools.NewMethod[renderRequest, json.RawMessage](ID, "render")
+	executePython = tools.NewMethod[pythonCode, tools.ScriptOutcome](ID, "execute_python")
 )
 
 // Nuke's own operations.
@@ -86,10 +86,6 @@ type footageRange struct {
 	File  string `json:"file"`
 	First int    `json:"first"`
 	Last  int    `json:"last"`
-}
-
-type nodeNames struct {
-	Names []string `json:"names"`
 }
 
 type toolSetName struct {

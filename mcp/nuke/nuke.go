@@ -9,6 +9,7 @@ import (
 
 	"patchbay/bridges"
 	"patchbay/mcp/graph"
+	"patchbay/mcp/history/historytools"
 	"patchbay/mcp/tools"
 )
 
@@ -20,7 +21,7 @@ const ID = "nuke"
 
 // Host is Nuke, as the catalogue knows it.
 var Host = &tools.Host{
-	ID: ID, Title: "Nuke", Prefix: "nuke",
+	ID: ID, Title: "Nuke", Prefix: "nuke", Extension: ".nk",
 	Graph: graph.Style{
 		Downward: true, Width: 80, Height: 18, Along: 54, Across: 40,
 		Taller: []string{"Read", "Constant", "CheckerBoard2", "ColorBars", "ColorWheel", "PostageStamp"}, TallHeight: 78,
@@ -50,6 +51,7 @@ func Toolset(options Options) tools.Toolset {
 		Tools: slices.Concat(
 			inspectTools, editTools, arrangeTools, scriptTools, compTools, footageTools, renderTools,
 			trackingTools, sceneTools, deepTools, learningTools, guideTools, options.headlessTools(),
+			historytools.Checkpoints(Host, "Nuke script"),
 		),
 		Resources: resources,
 		Prompts:   prompts,

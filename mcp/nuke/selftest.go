@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"patchbay/bridges"
@@ -37,6 +38,9 @@ func skipWithout(t *selftest.T, class string) {
 		t.Skip("this Nuke cannot make a %s", class)
 	}
 }
+
+// emptyScript has the scratch group, and at most a Viewer beside it.
+var emptyScript = regexp.MustCompile(`"node_count":[12]\b`)
 
 // Selftest works inside one new Group.
 var Selftest = selftest.Suite{
@@ -84,6 +88,30 @@ var Selftest = selftest.Suite{
 			expect(t, "nuke_edit_graph", steps(`{"op":"rename","node":"~.slide","name":"drift"}`))
 			expect(t, "nuke_get_node_info", `{"node_name":"~.pulse"}`, "drift.rotate")
 			expect(t, "nuke_modify_node", `{"node_name":"~.drift","knobs":{"translate":{"static":[1,2]}}}`, `"translate":[1,2]`)
+		}},
+		{Name: "A question names the expressions that a deletion would break", Run: func(t *selftest.T) {
+			expect(t, "nuke_delete_node", `{"node_name":"~.drift"}`, "Nothing was changed", "breaking ~.pulse.mix")
+		}},
+		{Name: "A failed edit is rehearsed while there is something to redo, and gives a new name back", Run: func(t *selftest.T) {
+			if t.Instance().Can(bridges.CanUndo) {
+				expect(t, "nuke_modify_node", `{"node_name":"~.pulse","knobs":{"white":2}}`)
+				expect(t, "nuke_undo", `{}`)
+			}
+			refuse(t, "nuke_edit_graph", steps(`{"op":"rename","node":"~.drift","name":"wander"},{"op":"set","node":"~.soft","params":{"size":1e9}}`), "freeze")
+			expect(t, "nuke_get_node_info", `{"node_name":"~.pulse"}`, "drift.rotate")
+		}},
+		{Name: "A copy leaves the script as it is and, if that is new and empty, can be restored", Run: func(t *selftest.T) {
+			before := expect(t, "nuke_get_script_info", `{}`).Text
+			expect(t, "nuke_save_checkpoint", `{"name":"~"}`)
+			defer expect(t, "nuke_delete_checkpoint", `{"name":"~","confirm":true}`)
+			expect(t, "nuke_get_script_info", `{}`, before)
+			if !emptyScript.MatchString(before) || t.Instance().Document != "" {
+				return // A restore would clear the artist's undo history.
+			}
+			expect(t, "nuke_modify_node", `{"node_name":"~.soft","knobs":{"size":9}}`)
+			expect(t, "nuke_restore_checkpoint", `{"name":"~","confirm":true}`)
+			expect(t, "nuke_get_node_info", `{"node_name":"~.soft"}`, `"size":[2,3]`)
+			expect(t, "nuke_get_script_info", `{}`, `"name":"untitled"`, `"unsaved_changes":true`)
 		}},
 		{Name: "Deleting a node joins its neighbours", Run: func(t *selftest.T) {
 			expect(t, "nuke_delete_node", `{"node_name":"~.soft","confirm":true}`)

@@ -5,7 +5,7 @@ import "patchbay/mcp/tools"
 var switches = tools.Switches{
 	"nuke_create_node":       {tools.Op("create")},
 	"nuke_modify_node":       {tools.Op("set"), tools.Op("text"), tools.Op("link")},
-	"nuke_delete_node":       {tools.Op("delete"), "describe_deletion"},
+	"nuke_delete_node":       {tools.Op("delete")},
 	"nuke_connect_nodes":     {tools.Op("connect"), tools.Op("disconnect")},
 	"nuke_position_node":     {tools.Op("move")},
 	"nuke_set_keyframes":     {tools.Op("animate")},

@@ -44,6 +44,12 @@ func PlannedInHost(handler Handler) Handler {
 	return handler
 }
 
+// MayAsk gives confirm to a tool that is not destructive, but whose bridge asks before it removes someone else's work.
+func MayAsk(handler Handler) Handler {
+	handler.mayAsk = true
+	return handler
+}
+
 // runHandler takes a destructive tool that makes no plan to be destructive every time.
 func (c *Call) runHandler(ctx context.Context) (Result, error) {
 	if err := c.admitCode(ctx); err != nil {

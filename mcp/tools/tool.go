@@ -79,6 +79,8 @@ type Handler struct {
 
 	// planned handlers say for themselves when a call needs confirm.
 	planned bool
+	// mayAsk handlers act at once, unless their bridge finds that something would be lost.
+	mayAsk bool
 }
 
 // WithSchema replaces the schema that was derived from the arguments' type.
@@ -124,6 +126,9 @@ func (t Tool) of(host *Host) *Tool {
 		}
 		if t.Effect == Destroys && input.Properties["confirm"] == nil {
 			input = input.With("confirm", &schema.Schema{Type: "boolean", Description: "Without it, only says what would happen"})
+		}
+		if t.Handler.mayAsk && input.Properties["confirm"] == nil {
+			input = input.With("confirm", &schema.Schema{Type: "boolean", Description: "Only if the answer asks for it"})
 		}
 		return input
 	})

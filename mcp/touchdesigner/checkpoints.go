@@ -3,54 +3,28 @@ package touchdesigner
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"patchbay/mcp/edit"
-
 	"patchbay/bridges"
-	"patchbay/bridges/atomicfile"
+	"patchbay/mcp/edit"
+	"patchbay/mcp/history"
+	"patchbay/mcp/history/historytools"
 	"patchbay/mcp/schema"
 	"patchbay/mcp/tools"
 )
 
-// beforeRestore names the checkpoint that a restore leaves behind.
-const beforeRestore = "before restore"
-
-// checkpoints are .tox files in Patchbay's home, where no tool can put anything else.
-type checkpoints struct{ home string }
-
-// checkpoint is kept as JSON beside its .tox.
-type checkpoint struct {
-	Name    string    `json:"name"`
-	Project string    `json:"project"`
-	Path    string    `json:"path"`
-	Saved   time.Time `json:"saved"`
-	// Session is the process that took it, which knows it even after the project is saved under a name.
-	Session int `json:"session"`
-	// Code holds digests of the code in it.
-	Code []string `json:"code"`
-
-	file string
-}
+const storedComponent = "component.tox"
 
 // ComponentFile pairs a component with a .tox file.
 type ComponentFile struct {
 	Path string `json:"path"`
 	File string `json:"file"`
-}
-
-type restoreRequest struct {
-	ComponentFile
-	Code []string `json:"code"`
 }
 
 // SavedComponent is the absolute path of a component, and the digests of the code in it.
@@ -59,79 +33,89 @@ type SavedComponent struct {
 	Code []string
 }
 
+// componentFacts are what the bridge needs to put one component back.
+type componentFacts struct {
+	Part string   `json:"part"`
+	File string   `json:"file"`
+	Code []string `json:"code"`
+	// Session is the process in which version 1 took it, of a project that was not saved yet.
+	Session int `json:"session,omitempty"`
+}
+
+func (f componentFacts) encoded() json.RawMessage {
+	encoded, _ := json.Marshal(f)
+	return encoded
+}
+
 var (
 	// SaveCheckpoint does not check the folder, so the file must be of Patchbay's choosing, never the caller's.
-	SaveCheckpoint    = tools.NewMethod[ComponentFile, SavedComponent](ID, "save_checkpoint")
-	restoreCheckpoint = tools.NewMethod[restoreRequest, edit.Outcome](ID, "restore_checkpoint")
-	nodeExists        = tools.NewMethod[pathRequest, bool](ID, "exists")
+	SaveCheckpoint = tools.NewMethod[ComponentFile, SavedComponent](ID, "save_checkpoint")
+	nodeExists     = tools.NewMethod[pathRequest, bool](ID, "exists")
 )
 
-func (c checkpoints) tools() []tools.Tool {
-	return []tools.Tool{{
-		Name: "td_manage_checkpoint", Group: "project", Effect: tools.Destroys,
-		Description: "Keep a named copy of a TouchDesigner component before a risky change, restore it, or list or delete the copies.",
-		Keywords:    "snapshot backup version roll back revert",
-		Handler:     tools.Planned(c.manage),
-	}}
-}
+var checkpointTools = []tools.Tool{{
+	Name: "td_manage_checkpoint", Group: "project", Effect: tools.Destroys,
+	Description: "Keep a named copy of a TouchDesigner component before a risky change, restore it, or list or delete the copies.",
+	Keywords:    "snapshot backup version roll back revert",
+	Handler:     tools.Planned(manageCheckpoint),
+}}
+
+var saveNumber = regexp.MustCompile(`(?i)(\.\d+)?\.toe$`)
 
 // projectOf is the same for every numbered save of a project.
-func projectOf(instance bridges.Info) string {
-	return regexp.MustCompile(`(\.\d+)?\.toe$`).ReplaceAllString(instance.Document, "")
-}
+func projectOf(path string) string { return saveNumber.ReplaceAllString(path, "") }
 
-func (c checkpoints) folder() string { return filepath.Join(c.home, "checkpoints", ID) }
-
-// of returns a project's checkpoints, newest first. Unsaved projects share theirs, which so outlive a crash.
-func (c checkpoints) of(instance bridges.Info) (found []checkpoint) {
-	project := projectOf(instance)
-	entries, _ := os.ReadDir(c.folder())
-	for _, entry := range entries {
-		stem, isRecord := strings.CutSuffix(filepath.Join(c.folder(), entry.Name()), ".json")
-		if !isRecord {
+// checkpointsOf returns a project's, newest first. Unsaved projects share theirs, which so outlive a crash.
+func checkpointsOf(call *tools.Call) []history.Copy {
+	all := historytools.Named(call)
+	for _, other := range call.History().Documents() {
+		if other.Host != ID || other.Path != "" {
 			continue
 		}
-		each := checkpoint{file: stem}
-		record, _ := os.ReadFile(stem + ".json")
-		err := json.Unmarshal(record, &each)
-		// The first release took Patchbay's start-up file for a saved project.
-		if strings.HasSuffix(filepath.ToSlash(each.Project), "/Derivative/Patchbay/NewProject") {
-			each.Project = ""
-		}
-		if err == nil && (each.Project == project || each.Project == "" && each.Session == instance.PID) {
-			found = append(found, each)
+		for _, each := range call.History().Copies(other.ID) {
+			isTaken := slices.ContainsFunc(all, func(own history.Copy) bool { return own.Name == each.Name })
+			if each.Checkpoint && each.Part != "" && !isTaken && isSharedWith(call.Instance(), each) {
+				all = append(all, each)
+			}
 		}
 	}
-	slices.SortFunc(found, func(a, b checkpoint) int { return b.Saved.Compare(a.Saved) })
-	return found
+	slices.SortFunc(all, func(a, b history.Copy) int { return b.Time.Compare(a.Time) })
+	return all
 }
 
-func (c checkpoints) take(ctx context.Context, call *tools.Call, name, path string) (checkpoint, error) {
-	taken := checkpoint{Name: name, Project: projectOf(call.Instance()), Session: call.Instance().PID, Saved: time.Now()}
-	taken.file = filepath.Join(c.folder(), rand.Text())
-	saved, err := SaveCheckpoint.Call(ctx, call, ComponentFile{path, taken.file + ".tox"})
-	if err != nil {
-		return taken, err
+func isSharedWith(instance bridges.Info, unsaved history.Copy) bool {
+	var facts componentFacts
+	encoded, _ := unsaved.Facts()
+	return instance.Document == "" || json.Unmarshal(encoded, &facts) == nil && facts.Session == instance.PID
+}
+
+func deleteCheckpoint(call *tools.Call, unwanted history.Copy) error {
+	if owner, _, err := call.History().FindCopy(unwanted.ID); err == nil && owner.Path == "" {
+		return call.History().Delete(owner.ID, unwanted.ID)
 	}
-	taken.Path, taken.Code = saved.Path, saved.Code
-	record, _ := json.Marshal(taken)
-	return taken, atomicfile.Write(taken.file+".json", record)
+	return historytools.Delete(call, unwanted)
 }
 
-func (c checkpoint) remove() error {
-	return errors.Join(os.Remove(c.file+".json"), os.Remove(c.file+".tox"))
+func describeCheckpoint(each history.Copy) string {
+	return fmt.Sprintf("%s: %s, %s", each.Name, cmp.Or(each.Part, "the whole project"), each.Time.Format(time.DateTime))
 }
 
-func (c checkpoints) manage(ctx context.Context, call *tools.Call, arguments struct {
+func takeComponent(ctx context.Context, call *tools.Call, wanted history.Copy, path string) (history.Copy, error) {
+	return call.History().Keep(call.Instance().Greeting, wanted, func(folder string) (*bridges.Copied, error) {
+		saved, err := SaveCheckpoint.Call(ctx, call, ComponentFile{path, filepath.Join(folder, storedComponent)})
+		return &bridges.Copied{Part: saved.Path, Facts: componentFacts{Part: saved.Path, File: storedComponent, Code: saved.Code}.encoded()}, err
+	})
+}
+
+func manageCheckpoint(ctx context.Context, call *tools.Call, arguments struct {
 	Action   string `json:"action" enum:"store,restore,list,delete"`
 	Name     string `json:"name,omitempty"`
 	CompPath string `json:"comp_path,omitempty" doc:"What to store; default /project1"`
 }) (tools.Plan, error) {
-	all := c.of(call.Instance())
+	all := checkpointsOf(call)
 	var names, lines []string
 	for _, each := range all {
-		names = append(names, each.Name)
-		lines = append(lines, fmt.Sprintf("%s: %s, %s", each.Name, each.Path, each.Saved.Format(time.DateTime)))
+		names, lines = append(names, each.Name), append(lines, describeCheckpoint(each))
 	}
 	index := slices.Index(names, arguments.Name)
 	switch {
@@ -145,19 +129,25 @@ func (c checkpoints) manage(ctx context.Context, call *tools.Call, arguments str
 		return tools.Plan{}, schema.Unknown("checkpoint", arguments.Name, names)
 	case arguments.Action == "restore":
 		return tools.Plan{
-			Consequence: tools.Would("replace %s with the checkpoint %s", all[index].Path, lines[index]),
-			Run:         func() (tools.Result, error) { return c.restore(ctx, call, all[index], all) },
+			Consequence: tools.Would("replace %s with the checkpoint %s", cmp.Or(all[index].Part, "everything"), lines[index]),
+			Run: func() (tools.Result, error) {
+				outcome, err := restoreCheckpoint(ctx, call, all[index])
+				if err != nil {
+					return tools.Result{}, err
+				}
+				return outcome.Result()
+			},
 		}, nil
 	}
 	plan := tools.Plan{Run: func() (tools.Result, error) {
 		if arguments.Action == "delete" {
-			return tools.Text("Deleted the checkpoint %q.", arguments.Name), all[index].remove()
+			return tools.Text("Deleted the checkpoint %q.", arguments.Name), deleteCheckpoint(call, all[index])
 		}
-		taken, err := c.take(ctx, call, arguments.Name, arguments.CompPath)
+		taken, err := takeComponent(ctx, call, history.Copy{Checkpoint: true, Name: arguments.Name}, arguments.CompPath)
 		if err == nil && index >= 0 {
-			err = all[index].remove()
+			err = deleteCheckpoint(call, all[index])
 		}
-		return tools.Text("Stored %s as the checkpoint %q.", taken.Path, taken.Name), err
+		return tools.Text("Stored %s as the checkpoint %q.", taken.Part, taken.Name), err
 	}}
 	if index >= 0 {
 		plan.Consequence = tools.Would("discard the checkpoint %s", lines[index])
@@ -165,32 +155,21 @@ func (c checkpoints) manage(ctx context.Context, call *tools.Call, arguments str
 	return plan, nil
 }
 
-func (c checkpoints) restore(ctx context.Context, call *tools.Call, wanted checkpoint, all []checkpoint) (tools.Result, error) {
-	exists, err := nodeExists.Call(ctx, call, pathRequest{wanted.Path})
+// restoreCheckpoint keeps only the component that it replaces, so that going back again touches nothing else.
+func restoreCheckpoint(ctx context.Context, call *tools.Call, wanted history.Copy) (edit.Outcome, error) {
+	if wanted.Part == "" {
+		return historytools.Restore(ctx, call, wanted)
+	}
+	exists, err := nodeExists.Call(ctx, call, pathRequest{wanted.Part})
 	if err != nil {
-		return tools.Result{}, err
+		return edit.Outcome{}, err
 	}
-	var present checkpoint
-	if exists {
-		present, err = c.take(ctx, call, beforeRestore, wanted.Path)
-		if err != nil {
-			return tools.Result{}, err
-		}
+	if !exists {
+		return historytools.Load(ctx, call, wanted)
 	}
-	outcome, err := restoreCheckpoint.Call(ctx, call, restoreRequest{ComponentFile{wanted.Path, wanted.file + ".tox"}, wanted.Code})
-	if bridges.ChangedNothing(err) && exists {
-		_ = present.remove()
-	}
-	if err != nil {
-		return tools.Result{}, err
-	}
-	if exists {
-		for _, older := range all {
-			if older.Name == beforeRestore {
-				_ = older.remove()
-			}
-		}
-		outcome.Notes = append(outcome.Notes, fmt.Sprintf("What was there is now the checkpoint %q.", beforeRestore))
-	}
-	return outcome.Result()
+	outcome, err := historytools.RestoreKeeping(ctx, call, wanted, func(present history.Copy) (history.Copy, error) {
+		return takeComponent(ctx, call, present, wanted.Part)
+	})
+	outcome.Notes = append(outcome.Notes, fmt.Sprintf("What was there is now the checkpoint %q.", history.BeforeRestore))
+	return outcome, err
 }

@@ -2,7 +2,6 @@ package touchdesigner
 
 import (
 	"context"
-	"strings"
 
 	"patchbay/mcp/edit"
 	"patchbay/mcp/graph"
@@ -16,31 +15,6 @@ func newEdit(label, base string, steps ...graph.Step) edit.Edit {
 
 func apply(ctx context.Context, call *tools.Call, label string, steps ...graph.Step) (tools.Result, error) {
 	return newEdit(label, "", steps...).Result(ctx, call)
-}
-
-type deletionRequest struct {
-	Paths []string `json:"paths"`
-	Base  string   `json:"base"`
-}
-
-var describeDeletion = tools.NewMethod[deletionRequest, []string](ID, "deletion")
-
-// planDeleting names all that an edit would delete before it starts. The bridge alone would stop at the first.
-func planDeleting(ctx context.Context, call *tools.Call, change edit.Edit) tools.Plan {
-	plan := tools.Plan{Run: func() (tools.Result, error) { return change.Result(ctx, call) }}
-	var paths []string
-	for _, step := range change.Steps {
-		if step.Op == "delete" && !strings.HasPrefix(step.Node, "@") {
-			paths = append(paths, step.Node)
-		}
-	}
-	if paths != nil {
-		plan.Consequence = func() (string, error) {
-			described, err := describeDeletion.Call(ctx, call, deletionRequest{paths, change.Base})
-			return "delete " + strings.Join(described, "; "), err
-		}
-	}
-	return plan
 }
 
 var redo = tools.NewMethod[struct{}, string](ID, "redo")

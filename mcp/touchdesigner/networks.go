@@ -23,15 +23,18 @@ var networkTools = []tools.Tool{
 		Description: "Any number of TouchDesigner edits as one undo step, all or nothing; laid out and checked for errors. Each step has op and: " +
 			"create(type, id?, name?, parent?, params?), set(node, params), connect(source, node, input?), disconnect(node, input?), " +
 			"delete(node), rename(node, name), move(node, position), text(node, text|rows), pulse(node, param), style(node, bypass|render|display). " +
-			`"@id" is a node made earlier. A value may be {"node":"@id"} or {"expression":"absTime.seconds*2"}. confirm is only for deleting and live outputs.`,
+			`"@id" is a node made earlier. A value may be {"node":"@id"} or {"expression":"absTime.seconds*2"}. confirm is for deleting, replacing the artist's text or expressions, and live outputs.`,
 		Keywords: "batch operations build create wire set parameters",
-		Handler: tools.Planned(func(ctx context.Context, call *tools.Call, arguments struct {
+		Handler: tools.PlannedInHost(tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
 			Steps      []object `json:"steps" min:"1" max:"50000"`
 			ParentPath string   `json:"parent_path,omitempty" doc:"Where relative paths start"`
-		}) (tools.Plan, error) {
+		}) (tools.Result, error) {
 			steps, err := graph.Steps(arguments.Steps)
-			return planDeleting(ctx, call, newEdit("Edit network", arguments.ParentPath, steps...)), err
-		}),
+			if err != nil {
+				return tools.Result{}, tools.Refuse(err)
+			}
+			return newEdit("Edit network", arguments.ParentPath, steps...).Result(ctx, call)
+		})),
 	},
 	{
 		Name: "td_create_node_chain", Group: "blocks", Effect: tools.Edits,
@@ -67,7 +70,7 @@ var networkTools = []tools.Tool{
 		Name: "td_manage_annotation", Group: "blocks", Effect: tools.Edits,
 		Description: "Put a titled note or box around operators in a TouchDesigner network, or reword one.",
 		Keywords:    "comment label document group backdrop",
-		Handler:     tools.Handle(annotate),
+		Handler:     tools.MayAsk(tools.Handle(annotate)),
 	},
 }
 

@@ -53,18 +53,18 @@ var nodeTools = []tools.Tool{
 		Name: "td_edit_node_metadata", Group: "edit", Effect: tools.Edits,
 		Description: "Rename an operator, or set its flags, comment or colour.",
 		Keywords:    "bypass lock render display viewer cooking name",
-		Handler:     tools.Handle(editMetadata),
+		Handler:     tools.MayAsk(tools.Handle(editMetadata)),
 	},
 	{
 		Name: "td_delete_node", Group: "edit", Effect: tools.Destroys,
 		Description: "Delete a TouchDesigner operator and everything inside it, as one undo step.",
 		Keywords:    "remove destroy erase",
-		Handler: tools.Planned(func(ctx context.Context, call *tools.Call, arguments struct {
+		Handler: tools.PlannedInHost(tools.Handle(func(ctx context.Context, call *tools.Call, arguments struct {
 			Path      string `json:"path"`
 			Reconnect bool   `json:"reconnect,omitempty" doc:"Wire its input to whatever it fed"`
-		}) (tools.Plan, error) {
-			return planDeleting(ctx, call, newEdit("Delete", "", deleteNode.Step(nodeDeletion{arguments.Path, arguments.Reconnect}))), nil
-		}),
+		}) (tools.Result, error) {
+			return apply(ctx, call, "Delete", deleteNode.Step(nodeDeletion{arguments.Path, arguments.Reconnect}))
+		})),
 	},
 	{
 		Name: "td_connect_nodes", Group: "edit", Effect: tools.Edits,
@@ -101,7 +101,7 @@ var nodeTools = []tools.Tool{
 			Path    string  `json:"path"`
 			Text    *string `json:"text,omitempty"`
 			Rows    [][]any `json:"rows,omitempty"`
-			Confirm bool    `json:"confirm,omitempty" doc:"Needed if the DAT is synced to a file"`
+			Confirm bool    `json:"confirm,omitempty" doc:"Needed to replace the artist's text, or if the DAT is synced to a file"`
 		}) (tools.Result, error) {
 			if (arguments.Text == nil) == (arguments.Rows == nil) {
 				return tools.Result{}, errors.New("give either text or rows")
@@ -116,13 +116,13 @@ var nodeTools = []tools.Tool{
 		Name: "td_undo", Group: "edit", Effect: tools.Edits,
 		Description: "Undo or redo Patchbay's last edit in TouchDesigner. The artist's own steps are left alone.",
 		Keywords:    "revert take back",
-		Handler:     tools.Handle(undoOrRedo),
+		Handler:     tools.MayAsk(tools.Handle(undoOrRedo)),
 	},
 }
 
 // goingLive is embedded in the arguments of tools that can start or redirect an output.
 type goingLive struct {
-	Confirm bool `json:"confirm,omitempty" doc:"Needed to start or change a live output (OSC, DMX, NDI…)"`
+	Confirm bool `json:"confirm,omitempty" doc:"Needed to replace the artist's expression, or to start or change a live output (OSC, DMX, NDI…)"`
 }
 
 func createNode(ctx context.Context, call *tools.Call, arguments struct {

@@ -62,6 +62,34 @@ var Selftest = selftest.Suite{
 			expect(t, "td_get_node_parameters", `{"path":"~/red"}`, `"value":0.5,"bind":"parent().par.Green"`)
 			expect(t, "td_manage_presets", `{"comp_path":"~","action":"recall","name":"dim"}`, `"Green":0.25`)
 		}},
+		{Name: "References follow a new name, and a question names those that a deletion would break", Run: func(t *selftest.T) {
+			expect(t, "td_edit_network", steps(`{"op":"create","type":"noiseTOP","name":"old"},
+				{"op":"create","type":"selectTOP","name":"fetch","params":{"top":{"node":"old"},"npasses":{"expression":"op('old').par.npasses"}}}`))
+			expect(t, "td_edit_network", steps(`{"op":"rename","node":"old","name":"new"}`))
+			expect(t, "td_get_node_parameters", `{"path":"~/fetch"}`, "op('new')")
+			expect(t, "td_delete_node", `{"path":"~/new"}`, "Nothing was changed", "~/fetch.top", "~/fetch.npasses")
+		}},
+		{Name: "A failed edit leaves what can be redone", Run: func(t *selftest.T) {
+			expect(t, "td_edit_network", steps(`{"op":"set","node":"new","params":{"period":7}}`))
+			t.Expect("td_undo", `{}`)
+			t.Refuse("td_edit_network", inScratch(t, steps(`{"op":"disconnect","node":"end"},{"op":"set","node":"new","params":{"harmon":5000}}`)))
+			expect(t, "td_get_node_parameters", `{"path":"~/end"}`, `"0":"~/red"`)
+			t.Expect("td_undo", `{"redo":true}`)
+			expect(t, "td_get_node_parameters", `{"path":"~/new"}`, `"period":7`)
+		}},
+		{Name: "A component's checkpoint is restored", Run: func(t *selftest.T) {
+			expect(t, "td_manage_checkpoint", `{"action":"store","name":"~","comp_path":"~"}`)
+			defer expect(t, "td_manage_checkpoint", `{"action":"delete","name":"~","confirm":true}`)
+			expect(t, "td_update_node_parameters", `{"path":"~/new","parameters":{"period":3}}`)
+			expect(t, "td_manage_checkpoint", `{"action":"restore","name":"~","confirm":true}`)
+			defer expect(t, "td_manage_checkpoint", `{"action":"delete","name":"before restore","confirm":true}`)
+			expect(t, "td_get_node_parameters", `{"path":"~/new"}`, `"period":7`)
+		}},
+		{Name: "A safety copy of the whole project comes before a deletion", Run: func(t *selftest.T) {
+			if result := expect(t, "td_delete_node", `{"path":"~/fetch","confirm":true}`); strings.Contains(result.Text, "No safety copy") {
+				t.Skip("a show is running")
+			}
+		}},
 		{Name: "A sequence grows, and a channel drives a parameter", Run: func(t *selftest.T) {
 			expect(t, "td_create_node", `{"parent_path":"~","type":"constantCHOP","name":"levels","parameters":{"const1name":"blue","const1value":0.25}}`)
 			expect(t, "td_bind_to_channel", `{"targets":["~/red.colorb"],"source_chop":"~/levels","channel":"blue","scale":3}`)

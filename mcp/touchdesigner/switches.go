@@ -12,7 +12,7 @@ var switches = tools.Switches{
 	"td_set_parameter_expression":  {tools.Op("link")},
 	"td_pulse_parameter":           {tools.Op("pulse")},
 	"td_edit_node_metadata":        {tools.Op("rename"), tools.Op("style")},
-	"td_delete_node":               {tools.Op("delete"), "deletion"},
+	"td_delete_node":               {tools.Op("delete")},
 	"td_connect_nodes":             {tools.Op("connect")},
 	"td_disconnect_nodes":          {tools.Op("disconnect")},
 	"td_set_dat_content":           {tools.Op("text")},

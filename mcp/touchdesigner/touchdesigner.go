@@ -21,6 +21,7 @@ const ID = "touchdesigner"
 // Host is TouchDesigner, as the catalogue knows it.
 var Host = &tools.Host{
 	ID: ID, Title: "TouchDesigner", Prefix: "td", OverviewTool: "td_get_info", SavedEvent: "project_saved",
+	Extension: ".toe", FileKey: projectOf, Noun: "operator",
 	Graph:    graph.Style{YUp: true, FromBottom: true, Width: 130, Height: 90, Along: 70, Across: 50},
 	Preview:  preview,
 	Switches: switches,
@@ -36,7 +37,7 @@ func Toolset(home string) tools.Toolset {
 		Instructions: func() string { return instructions },
 		Tools: slices.Concat(
 			readingTools, Operators{home}.tools(), healthTools, pictureTools, nodeTools, networkTools,
-			controlTools, ioTools, presetTools, projectTools, checkpoints{home}.tools(), codeTools,
+			controlTools, ioTools, presetTools, projectTools, checkpointTools, codeTools,
 		),
 	}
 }

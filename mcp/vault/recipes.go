@@ -50,17 +50,7 @@ func (h Host) loadRecipe(ctx context.Context, call *tools.Call, note Note, at Lo
 		return h.LoadRecipe(ctx, call, recipe, at)
 	}
 	change, err := RecipeEdit(call, recipe, at)
-	plan := tools.Plan{Run: func() (tools.Result, error) { return change.Result(ctx, call) }}
-	var deleted []string
-	for _, step := range change.Steps {
-		if step.Op == "delete" && !strings.HasPrefix(step.Node, "@") {
-			deleted = append(deleted, step.Node)
-		}
-	}
-	if deleted != nil {
-		plan.Consequence = tools.Would("delete %s", strings.Join(deleted, ", "))
-	}
-	return plan, err
+	return tools.Plan{Run: func() (tools.Result, error) { return change.Result(ctx, call) }}, err
 }
 
 // RecipeEdit adds a recipe's nodes to a network, laid out among the artist's.

@@ -23,3 +23,10 @@ def onStart() -> None:
 
 def onCreate() -> None:
     connect()
+
+
+def onExit() -> None:
+    """Tells quitting from a crash."""
+    bridge = sys.modules.get("patchbay_bridge.touchdesigner")
+    if bridge:
+        bridge.stop()

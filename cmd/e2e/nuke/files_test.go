@@ -133,3 +133,21 @@ func cancelling(s session) {
 	s.Call("cancel_job", job)
 	s.is(`import os; len(os.listdir("SHOT/long")) < 9000 and not nuke.executing()`, "true")
 }
+
+func checkpoints(s session) {
+	s.build("grouped")
+	s.python(`n("soft")["knobChanged"].setValue("pass")`)
+	before, steps := s.dump(), s.python("nuke.Undo.undoSize()")
+	s.call("save_checkpoint", `{"name":"good"}`)
+	s.unchanged(before)
+	s.is("nuke.Undo.undoSize()", steps)
+	s.edit(`{"op":"delete","node":"soft"}`)
+	after := s.dump()
+	s.call("restore_checkpoint", `{"name":"good","confirm":true}`, "before restore")
+	s.unchanged(before)
+	s.call("restore_checkpoint", `{"name":"before restore","confirm":true}`)
+	s.unchanged(after)
+	s.call("delete_checkpoint", `{"name":"good","confirm":true}`)
+	s.call("list_checkpoints", `{}`, `"before restore"`, `"before restore 1"`)
+	s.refused("restore_checkpoint", `{"name":"good","confirm":true}`)
+}

@@ -85,6 +85,8 @@ func randomSteps(random *rand.Rand, nodes []scriptNode) (steps []rig.Args) {
 			{"op": "connect", "source": pick().Name},
 			{"op": "disconnect"},
 			{"op": "delete"},
+			{"op": "link", "param": knob, "expression": "time * 2"},
+			{"op": "text", "text": "note"},
 			{"op": "set", "node": "root", "params": rig.Args{"first_frame": 7, "format": "640x360", "proxy": false}},
 			{"op": "create", "type": "Blur", "name": "soft", "parent": group, "inputs": []string{node.Name}},
 		}

@@ -21,7 +21,7 @@ func TestEveryTool(t *testing.T) {
 			{"scripts", scripts}, {"toolsets", toolsets}, {"footage", footage}, {"audit", audit}, {"rendering", rendering},
 			{"cancelling", cancelling}, {"keying", keying}, {"merging", merging}, {"passes", passes}, {"tracking", tracking},
 			{"three dimensions", threeDimensions}, {"deep", deep}, {"learning", learning},
-			{"events", events}, {"guidance", guidance}, {"selftest", selftest}, {"headless", headless},
+			{"events", events}, {"guidance", guidance}, {"checkpoints", checkpoints}, {"selftest", selftest}, {"headless", headless},
 		} {
 			s.run(part.name, part.test)
 		}

@@ -80,7 +80,7 @@ func loaderIn(t *testing.T, r *rig.Rig, file packed, network string) string {
 	t.Helper()
 	stem := network + "/patchbay_loader"
 	equal(t, string(file.Files[stem+".n"]), "DAT:execute\ntile -400 -400 130 90\nflags =  parlanguage 0\nend\n")
-	equal(t, string(file.Files[stem+".parm"]), "?\nstart 0 on\ncreate 0 on\nlanguage 0 python\n?\n")
+	equal(t, string(file.Files[stem+".parm"]), "?\nstart 0 on\ncreate 0 on\nexit 0 on\nlanguage 0 python\n?\n")
 	header, script := file.Files[stem+".text"][:27], file.Files[stem+".text"][27:]
 	equal(t, fmt.Sprintf("%x", header[:23]), "320a2a"+strings.Repeat("00000001", 4)+"00000002")
 	if int(binary.BigEndian.Uint32(header[23:])) != len(script) || bytes.Contains(script, []byte(filepath.Dir(r.UserHome))) {

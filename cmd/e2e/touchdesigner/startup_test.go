@@ -64,15 +64,6 @@ func TestOnlyTheArtistsOwnSaveIsTheProjectsFile(t *testing.T) {
 	s.call("td_save_project", `{"path":"Start.toe","confirm":true}`, own)
 }
 
-// The first release filed these under the start-up file, as if that were the project.
-func TestCheckpointsOfTheStartupFileAreStillListed(t *testing.T) {
-	t.Parallel()
-	s := open(t, false)
-	s.rig.Write(filepath.Join(s.rig.Home, "checkpoints", "touchdesigner", "A.json"),
-		fmt.Sprintf(`{"name":"early","path":"/project1","project":%q}`, filepath.Join(s.rig.UserHome, strings.TrimSuffix(startup, ".toe"))))
-	s.call("td_manage_checkpoint", `{"action":"list"}`, "early")
-}
-
 func TestWorkSavedOverTheStartupFileOutlastsTheNextSave(t *testing.T) {
 	t.Parallel()
 	r := withBuilds(t, "2025.32460")

@@ -362,9 +362,12 @@ func checkpoints(s session) {
 	s.python(`here.op("effect/tools").destroy()`)
 	s.refused("td_manage_checkpoint", `{"action":"restore","name":"good/1","confirm":true}`, "code which the project no longer has")
 	s.call("td_manage_checkpoint", `{"action":"delete","name":"good/1","confirm":true}`)
-	if listed := s.call("td_manage_checkpoint", `{"action":"list"}`).Text; !strings.HasPrefix(listed, "before restore") || strings.Contains(listed, "\n") {
-		s.t.Fatalf("want one checkpoint: %s", listed)
+	listed := s.call("td_manage_checkpoint", `{"action":"list"}`, "before restore: ~/effect", "before restore 1: ~/effect").Text
+	if strings.Count(listed, "\n") != 1 {
+		s.t.Fatalf("want only what the two restores kept: %s", listed)
 	}
+	s.artist.Call("td_manage_checkpoint", `{"action":"restore","name":"before restore 1","confirm":true}`)
+	s.unchanged(after)
 }
 
 func pythonTools(s session) {

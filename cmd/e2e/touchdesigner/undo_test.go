@@ -20,6 +20,8 @@ func randomStep(random *rand.Rand) string {
 		`{"op":"expose","node":".","control":{"name":"c#","type":"integer"},"targets":[{"node":"A","param":"resolutionh"}]}`,
 		`{"op":"expose","node":".","control":{"name":"myrgb","type":"color","value":[0.#,0,1]}}`,
 		`{"op":"store_preset","node":".","bank":"presets","name":"p#","parameters":["n0.period"]}`,
+		`{"op":"animate_in_seconds","node":"A","param":"npasses","timed_keys":[{"seconds":0,"value":1},{"seconds":#,"value":2}]}`,
+		`{"op":"style","node":"A","lock":false,"size":[#,#]}`, set("A", "npasses", `{"bind":"op('n0').par.resolutionw"}`),
 	}
 	node := func() string { return quoted(fmt.Sprint("n", random.IntN(4))) }
 	return strings.NewReplacer(`"A"`, node(), `"B"`, node(), "#", fmt.Sprint(2+random.IntN(50))).Replace(choices[random.IntN(len(choices))])
@@ -75,6 +77,28 @@ func TestAFailedEditCannotBeRedone(t *testing.T) {
 		s.python("ui.undo.redo()") // As the artist's shortcut would.
 		s.unchanged(before, steps)
 	})
+}
+
+func TestAFailedEditKeepsTheArtistsRedo(t *testing.T) {
+	t.Parallel()
+	s := open(t, false)
+	for seed, project := range awkwardProjects {
+		s.run(project, func(s session) {
+			s.furnish(project)
+			s.python("here.op('n0').par.period = 9")
+			done := s.dump()
+			s.python("ui.undo._open.changes.clear(); ui.undo.undo()") // This script leaves no step of its own.
+			random, before := rand.New(rand.NewPCG(7, uint64(seed))), s.dump()
+			for range map[bool]int{true: 3, false: 30}[testing.Short()] {
+				steps := []string{randomStep(random), randomStep(random), randomStep(random), set("cells", "nothing", "1")}
+				s.refused("td_edit_network", confirmed(strings.Join(steps, ",")), "Nothing was changed")
+				s.unchanged(before, steps...)
+			}
+			s.python("ui.undo._open.changes.clear(); ui.undo.redo()")
+			s.unchanged(done)
+		})
+		s.python(fmt.Sprintf("here.op(%q).destroy()", project))
+	}
 }
 
 func TestACheckpointGivesBackExactlyWhatWasThere(t *testing.T) {

@@ -50,16 +50,21 @@ func Delete(call *tools.Call, unwanted history.Copy) error {
 
 // Restore puts a copy back, after keeping the present as history.BeforeRestore.
 func Restore(ctx context.Context, call *tools.Call, wanted history.Copy) (edit.Outcome, error) {
+	return RestoreKeeping(ctx, call, wanted, func(present history.Copy) (history.Copy, error) { return Take(ctx, call, present) })
+}
+
+// RestoreKeeping is Restore for a caller that stores the present in its own way.
+func RestoreKeeping(ctx context.Context, call *tools.Call, wanted history.Copy, keep func(history.Copy) (history.Copy, error)) (edit.Outcome, error) {
 	defer call.History().Hold(wanted.ID)()
 	if _, err := wanted.Facts(); err != nil {
 		return edit.Outcome{}, tools.Refuse(err)
 	}
 	earlier := Copies(call)
-	present, err := Take(ctx, call, history.Copy{Name: history.BeforeRestore})
+	present, err := keep(history.Copy{Name: history.BeforeRestore})
 	if err != nil {
 		return edit.Outcome{}, tools.Refuse(fmt.Errorf("the present state could not be kept first, so nothing was restored: %w", err))
 	}
-	outcome, err := load(ctx, call, wanted)
+	outcome, err := Load(ctx, call, wanted)
 	if bridges.ChangedNothing(err) {
 		_ = Delete(call, present)
 	}
@@ -71,7 +76,8 @@ func Restore(ctx context.Context, call *tools.Call, wanted history.Copy) (edit.O
 	return outcome, nil
 }
 
-func load(ctx context.Context, call *tools.Call, wanted history.Copy) (edit.Outcome, error) {
+// Load puts a copy back, and keeps nothing first.
+func Load(ctx context.Context, call *tools.Call, wanted history.Copy) (edit.Outcome, error) {
 	facts, err := wanted.Facts()
 	if err != nil {
 		return edit.Outcome{}, tools.Refuse(err)

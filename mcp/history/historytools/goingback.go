@@ -27,7 +27,7 @@ func GoBack(ctx context.Context, call *tools.Call, to Entry) (edit.Outcome, erro
 		return outcome, nil
 	}
 	if undone > 0 {
-		if _, failure := load(context.WithoutCancel(ctx), call, present); failure != nil {
+		if _, failure := Load(context.WithoutCancel(ctx), call, present); failure != nil {
 			return edit.Outcome{}, fmt.Errorf("going back stopped part of the way: %v. The checkpoint %q has the document as it just was", err, history.BeforeRestore)
 		}
 	}

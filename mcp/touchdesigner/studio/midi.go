@@ -15,7 +15,7 @@ func (s *Studio) midiTools() []tools.Tool {
 		Description: "Listens to a MIDI controller and lets its knobs, faders and keys drive parameters. " +
 			"To learn a knob's channel, map nothing, have the artist turn it, and read the output with td_get_channel_values.",
 		Keywords: "controller learn cc note apc launchpad",
-		Handler:  tools.Handle(s.midiMap),
+		Handler:  tools.MayAsk(tools.Handle(s.midiMap)),
 	}}
 }
 

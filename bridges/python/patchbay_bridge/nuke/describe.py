@@ -10,8 +10,9 @@ import nuke
 from ..errors import Refusal
 from ..request import RAW_PYTHON, READ_ONLY, SAFE, Request
 from . import allowed, edition, safety
-from .editing import can_undo, undo_step
+from .editing import undo_step
 from .finding import all_nodes, find_group, find_node, group_name, inputs_of, nodes_in, script_path, selected_in
+from .history import can_undo
 from .reading import (
     PLACEMENT,
     changed_knobs,
@@ -145,18 +146,6 @@ def image_info(request: Request, node_name: str) -> dict[str, Any]:
 
 
 @methods.needing(READ_ONLY)
-def describe_deletion(request: Request, names: list[str]) -> list[str]:
-    """Say what each node is, and which others would miss it."""
-    lines = []
-    for node in map(find_node, names):
-        users = [] if edition.LIMITED else node.dependent(nuke.INPUTS | nuke.HIDDEN_INPUTS | nuke.EXPRESSIONS, False)
-        inside = f" of {node.numNodes()} nodes" if node.Class() == "Group" else ""
-        feeds = ", which feeds " + ", ".join(each.fullName() for each in users[:10]) if users else ""
-        lines.append(f"{node.fullName()} ({node.Class()}{inside}{feeds})")
-    return lines
-
-
-@methods.needing(READ_ONLY)
 def list_classes(request: Request) -> dict[str, list[str]]:
     loaded = set(nuke.nodeTypes()) if hasattr(nuke, "nodeTypes") else set()
     return {
@@ -221,7 +210,7 @@ def view_node(request: Request, node_name: str, viewer_input: int = 0, frame: in
     node = find_node(node_name)
     if node.Class() in ("Root", "Viewer", "StickyNote", "BackdropNode"):
         raise Refusal(f"A {node.Class()} has no picture to view.")
-    with undo_step("View " + node_name), find_group(group_name(node)):
+    with undo_step(request, "View " + node_name), find_group(group_name(node)):
         nuke.connectViewer(viewer_input, node)
     if frame is not None:
         nuke.frame(frame)

@@ -15,8 +15,9 @@ from ..request import RAW_PYTHON, READ_ONLY, SAFE, Request
 from ..scripting import run_script
 from . import edition, embedded_code, events, safety
 from .describe import script_info
-from .editing import ScriptBatch, refuse_if_rendering, selecting, undo_step
-from .finding import check_name, find_group, find_node, group_name, nodes_in, script_path, selected_in
+from .editing import ScriptBatch, selecting, undo_group, undo_step
+from .finding import check_name, find_group, find_node, for_nuke, group_name, nodes_in, script_path, selected_in
+from .history import refuse_if_rendering, script
 from .registry import methods
 
 SCRIPT_EXTENSIONS = (".nk", ".nknc", ".nkind")
@@ -25,18 +26,12 @@ _TOOLSET_NAME = re.compile(r"\w[\w -]{0,79}(/\w[\w -]{0,79}){0,4}")
 
 @methods.needing(RAW_PYTHON)
 def execute_python(request: Request, code: str) -> dict[str, Any]:
-    with undo_step("Run Python"):
-        outcome = run_script(request, code, {"__name__": "__main__", "nuke": nuke})
-    events.report_script()
+    refuse_if_rendering()
+    with script.scripting(request, "Run Python"):
+        with undo_group("Run Python"):
+            outcome = run_script(request, code, {"__name__": "__main__", "nuke": nuke})
+        events.report_script()
     return outcome
-
-
-def _for_nuke(path: str) -> str:
-    """Nuke expands TCL in the names of scripts too."""
-    path = path.replace("\\", "/")
-    if re.search(r"[\[$]", path) or not path.isprintable():
-        raise Refusal(f"Nuke would read the [, $ or control character in {path!r} as TCL. Choose another name.")
-    return path
 
 
 def _script_to_open(path: str) -> str:
@@ -45,7 +40,7 @@ def _script_to_open(path: str) -> str:
         raise Refusal(
             f"Give the whole path of {path!r}; the open script is not saved, so there is no folder to start in."
         )
-    path = _for_nuke(os.path.abspath(os.path.join(os.path.dirname(script_path()), path)))
+    path = for_nuke(os.path.abspath(os.path.join(os.path.dirname(script_path()), path)))
     if not path.lower().endswith(SCRIPT_EXTENSIONS) or not os.path.isfile(path):
         raise Refusal(f"There is no Nuke script at {path}.")
     if not os.access(path, os.R_OK):
@@ -66,6 +61,8 @@ def open_script(request: Request, path: str) -> dict[str, Any]:
     embedded_code.admit(request, path, consequence)
     request.confirm(consequence)
     refuse_if_rendering()
+    if not script.is_saved():
+        script.protect(request, at_stake=True)
     nuke.scriptClear()  # Otherwise the script opens in a second Nuke.
     problem = {}
     try:
@@ -81,10 +78,10 @@ def open_script(request: Request, path: str) -> dict[str, Any]:
 def _script_to_write(request: Request, path: str) -> str:
     if not path.lower().endswith(SCRIPT_EXTENSIONS) and not os.path.splitext(path)[1]:
         path += edition.SCRIPT_EXTENSION
-    resolved = _for_nuke(request.writable(path))
+    resolved = for_nuke(request.writable(path))
     if not resolved.lower().endswith(edition.SCRIPT_EXTENSION):
         raise Refusal(f"{edition.NAME} saves scripts as {edition.SCRIPT_EXTENSION}, unlike {resolved}.")
-    return _for_nuke(path) if os.path.isabs(path) and ".." not in path else resolved
+    return for_nuke(path) if os.path.isabs(path) and ".." not in path else resolved
 
 
 @methods.needing(SAFE)
@@ -134,7 +131,7 @@ def load_toolset(request: Request, name: str) -> dict[str, Any]:
     with batch.applying():
         try:
             with selecting(root, []):  # The new nodes would hang from whatever is selected.
-                nuke.loadToolset(_for_nuke(toolsets[name]))
+                nuke.loadToolset(for_nuke(toolsets[name]))
                 batch.created = dict.fromkeys(selected_in(root))
         except (RuntimeError, Refusal) as error:
             for node in set(root.nodes()) - before:
@@ -192,7 +189,7 @@ def create_live_group(request: Request, node_names: list[str], name: str = "", f
             raise Refusal(f"{file_path} exists already, and other scripts may use it. Choose another name.")
         trust.own_code.check_saving(request, file_path, lambda: embedded_code.code_in(members))
         os.makedirs(os.path.dirname(file_path), exist_ok=True)
-    with undo_step("Make LiveGroup"), selecting(group, members):
+    with undo_step(request, "Make LiveGroup", node_names), selecting(group, members):
         made = nuke.collapseToLiveGroup(False)
         if name:
             made.setName(name)

@@ -11,6 +11,7 @@ from ..bridge import Bridge
 from ..errors import Refusal
 from . import edition
 from .finding import script_path
+from .history import script
 from .registry import methods
 
 # Nuke reports these as knobs, but they are no change to the script.
@@ -20,6 +21,8 @@ _bridge: Bridge | None = None
 _muted = 0
 # Loading or closing a script creates or destroys every node in it.
 _swapping = False
+# The file that the hub knows the script by.
+_path = ""
 # Nuke calls back before it has read or written the file, so these wait until the main thread is free again.
 _waiting: dict[str, None] = {}
 
@@ -36,10 +39,13 @@ def muted() -> Iterator[None]:
 
 def report_script() -> None:
     """Tell the hub which script is open, and whether it was loaded or saved meanwhile."""
-    global _swapping
+    global _swapping, _path
     _swapping = False
     if _bridge:
         path = script_path()
+        if "script_loaded" in _waiting:
+            _note_loaded()
+        _path = path
         _bridge.describe(document=path)
         for name in _waiting:
             _bridge.emit(name, path=path)
@@ -61,13 +67,28 @@ def _node_event(name: str) -> Callable[[], None]:
 
 
 def _closing() -> None:
-    global _swapping
+    global _swapping, _path
     _swapping = True
+    if not script.is_restoring:
+        _path = ""
+        with contextlib.suppress(Exception):
+            script.opened("")
 
 
 def _loading() -> None:
-    _closing()
-    _waiting["script_loaded"] = None
+    global _swapping
+    _swapping = True
+    if not script.is_restoring:
+        _waiting["script_loaded"] = None
+        with contextlib.suppress(Exception):
+            _note_loaded()
+
+
+def _note_loaded() -> None:
+    global _path
+    if script_path() != _path:
+        _path = script_path()
+        script.opened(_path)
 
 
 def _saving() -> None:

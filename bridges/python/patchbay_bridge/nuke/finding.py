@@ -26,6 +26,14 @@ def script_path() -> str:
         return ""
 
 
+def for_nuke(path: str) -> str:
+    """Nuke expands TCL in the names of scripts too."""
+    path = path.replace("\\", "/")
+    if re.search(r"[\[$]", path) or not path.isprintable():
+        raise Refusal(f"Nuke would read the [, $ or control character in {path!r} as TCL. Choose another name.")
+    return path
+
+
 def find_node(name: str) -> Any:
     """Takes a full name: Blur1, or Group1.Blur1 for one inside a group. The project settings are root."""
     if name == "root":

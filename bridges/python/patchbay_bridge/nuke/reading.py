@@ -7,7 +7,7 @@ from typing import Any
 import nuke
 
 from ..errors import Refusal, unknown
-from . import allowed
+from . import allowed, safety
 
 MAX_SHOWN_TEXT = 2000
 MAX_SHOWN_KEYS = 200
@@ -130,6 +130,28 @@ def non_default_knobs(node: Any) -> dict[str, Any]:
     names = node.writeKnobs(nuke.WRITE_NON_DEFAULT_ONLY).split()  # Without TO_SCRIPT it gives only names.
     knobs = {name: followed(node.knob(name)) for name in names if name not in PLACEMENT}
     return {name: knob for name, knob in knobs.items() if knob is not None and knob.Class() not in allowed.NOT_VALUES}
+
+
+def work_in(node: Any, knob: Any) -> set[tuple[str, int, Any]]:
+    """What a knob holds beyond a plain value. Each piece is its description, its element and its content."""
+    kind, name = knob.Class(), knob.name()
+    if kind in allowed.ANIMATABLE:
+        curves = [(index, knob.animation(index)) for index in range(knob.arraySize())] if knob.isAnimated() else []
+        return {piece for index, curve in curves if curve is not None for piece in _work_in_curve(index, curve)}
+    if kind in allowed.PLAIN_DATA and name not in allowed.CODE_NAMES:
+        text = read_text(knob) if kind in allowed.TEXTS or kind == "File_Knob" else ""
+        is_work = (
+            "[" in text or safety.is_formula(node.Class(), name) or (node.Class(), name) == ("StickyNote", "label")
+        )
+        return {(f"the text {text!r:.60}", 0, text)} if text and is_work else set()
+    return {("the contents", 0, read_text(knob))} if name in non_default_knobs(node) else set()
+
+
+def _work_in_curve(index: int, curve: Any) -> list[tuple[str, int, Any]]:
+    expression = "" if curve.noExpression() else curve.expression()
+    keys = curve.keys() if not expression or "curve" in expression else []  # Any other overrules them.
+    followed_expression = [(f"the expression {expression!r:.60}", index, expression)] * bool(expression)
+    return [*followed_expression, *(("the keys", index, key.x) for key in keys)]
 
 
 def changed_knobs(node: Any, in_full: bool = False) -> dict[str, Any]:

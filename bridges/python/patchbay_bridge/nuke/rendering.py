@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 import tempfile
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 import nuke
 
 from ..errors import Cancelled, Failure, Refusal, unknown
 from ..request import READ_ONLY, SAFE, Request
 from . import allowed, edition, safety
-from .editing import refuse_if_rendering
 from .finding import find_group, find_node, group_name
+from .history import refuse_if_rendering, without_callbacks
 from .reading import menu_entries
 from .registry import methods
 from .scratch import scratch_nodes
@@ -98,22 +97,6 @@ def _execute_with_progress(request: Request, node: Any, first: int, last: int) -
         nuke.removeAfterFrameRender(frame_done, nodeClass=node.Class())
 
 
-@contextlib.contextmanager
-def _without_render_callbacks() -> Iterator[None]:
-    """A studio's callbacks publish or log renders, and a preview is not one."""
-    registries = [
-        getattr(nuke.callbacks, name + ("es" if name.endswith("s") else "s"), {}) for name in RENDER_CALLBACKS
-    ]
-    kept = [dict(registry) for registry in registries]
-    for registry in registries:
-        registry.clear()
-    try:
-        yield
-    finally:
-        for registry, entries in zip(registries, kept):
-            registry.update(entries)
-
-
 class _Chain:
     """Scratch nodes, each fed by the last."""
 
@@ -158,7 +141,7 @@ def _write_frame(node: Any, path: str, frame: int, layer: str, max_size: int | N
     if node.Class() in ("Root", "Viewer", "StickyNote", "BackdropNode"):
         raise Refusal(f"A {node.Class()} has no picture. Name a node that makes one.")
     file_type = {"jpg": "jpeg"}.get(safety.extension(path), safety.extension(path))
-    with scratch_nodes(find_group(group_name(node))) as make, _without_render_callbacks():
+    with scratch_nodes(find_group(group_name(node))) as make, without_callbacks(*RENDER_CALLBACKS):
         chain = _Chain(make, node)
         if node.Class().startswith("Deep") and not node.Class().startswith("DeepToImage"):
             chain.add("DeepToImage2")

@@ -8,7 +8,7 @@ from typing import Any, Callable, Iterator
 import nuke
 
 from . import events
-from .editing import refuse_if_rendering
+from .history import refuse_if_rendering
 from .steps import construct
 
 

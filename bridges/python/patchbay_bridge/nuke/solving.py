@@ -16,6 +16,7 @@ from .registry import methods
 
 # Columns of a Tracker's table, whose cells are numbered row by row.
 TRACK_X, TRACK_Y, USE_TRANSLATE, USE_ROTATE, USE_SCALE = 2, 3, 6, 7, 8
+MAX_TRACKED_FRAMES = 100_000
 
 
 def _of_class(node: Any, *kinds: str) -> Any:
@@ -34,6 +35,7 @@ def _table_size(tracker: Any) -> tuple[int, int]:
 def add_tracks(batch: ScriptBatch, node: str, points: list[list[float]], frame: int | None = None) -> None:
     tracker = _of_class(batch.node(node), "Tracker4")
     tracks, shown = tracker["tracks"], nuke.frame()
+    batch.changed.setdefault(tracker, {})
     batch.record_knob(tracker, tracks)
     batch.record_knob(tracker, tracker["reference_frame"])
     frame = nuke.frame(shown if frame is None else int(frame))
@@ -71,10 +73,12 @@ def solve(
     last = tracker.lastFrame() if last_frame is None else last_frame
     if first >= last:
         raise Refusal(f"Tracking needs at least two frames, and {first} to {last} is not that.")
+    if last - first > MAX_TRACKED_FRAMES:
+        raise Refusal(f"Patchbay tracks at most {MAX_TRACKED_FRAMES:,} frames at once, not {first} to {last}.")
     request.confirm(f"track {tracker_node} over frames {first}-{last}, replacing what it has tracked there")
     frames = {"first_frame": first, "last_frame": last}
     try:
-        with undo_step("Track " + tracker_node):
+        with undo_step(request, "Track " + tracker_node, [tracker_node], at_stake=True):
             return {**frames, **(_solve_camera if is_camera else _follow_tracks)(request, tracker, first, last)}
     except RuntimeError as error:
         raise Failure(f"Nuke stopped tracking: {error}") from None
@@ -128,7 +132,7 @@ def train(request: Request, copycat_node: str, epochs: int) -> dict[str, Any]:
     before = set(os.listdir(folder))
     request.progress(0, f"Training for {epochs} epochs; only the artist can stop it, in Nuke")
     try:
-        with undo_step("Train " + copycat_node):
+        with undo_step(request, "Train " + copycat_node, [copycat_node], at_stake=True):
             node["epochs"].setValue(epochs)
             node["startTraining"].execute()
     except RuntimeError as error:

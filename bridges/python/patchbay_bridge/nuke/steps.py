@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from typing import Any
+import os
+from typing import Any, Iterator
 
 import nuke
 
 from ..errors import Refusal, unknown
 from ..expressions import Dialect, translate
-from . import allowed, edition, safety
+from . import allowed, edition, events, limits, safety
 from .editing import ScriptBatch, operations
 from .finding import check_name, find_group, group_name, nodes_in
-from .reading import find_knob, is_unreadable
+from .reading import find_knob, is_unreadable, work_in
 from .setting import Setter, load_footage
 
 # These reveal other knobs or fill their menus, so they are set first.
@@ -79,12 +81,39 @@ def _give_name(batch: ScriptBatch, node: Any, name: str) -> None:
 
 def _set_name(batch: ScriptBatch, node: Any, name: str) -> None:
     before, follow = node.name(), node not in batch.created and node not in batch.deleted
-    if follow:
-        batch.record_expressions()
     batch.fetched.pop(node.fullName(), None)
+    if follow:
+        batch.renamed.append(node.fullName())
+    if follow and not batch.undoable:
+        _park_expressions(batch, node, name)
     node.setName(name, uncollide=True, updateExpressions=follow)
     batch.on_failure(lambda: node.setName(before, uncollide=True, updateExpressions=follow))
     batch.fetched[node.fullName()] = node
+
+
+def _park_expressions(batch: ScriptBatch, node: Any, name: str) -> None:
+    """Renaming a node back would also rewrite the expressions that held its new name already, so those step aside."""
+    own, parked = node.name(), "parked_" + os.urandom(6).hex()
+    if name == own:
+        return
+    name = _rewrite_expressions(node, name, parked)
+    full_name = ".".join(filter(None, (group_name(node), name)))
+    batch.on_failure(lambda: _rewrite_expressions(node, parked, name))
+    batch.on_success(lambda: _rewrite_expressions(batch.fetched.get(full_name, node), parked, name))
+
+
+def _rewrite_expressions(node: Any, old: str, new: str) -> str:
+    """Nuke does it for a node that goes from one name to the other, and no other node need be fetched.
+
+    Returns the old name, which has a number added if another node has it.
+    """
+    own = node.name()
+    with events.muted():
+        node.setName(old, uncollide=True, updateExpressions=False)
+        old = node.name()
+        node.setName(new, uncollide=True, updateExpressions=True)
+        node.setName(own, uncollide=True, updateExpressions=False)
+    return old
 
 
 def _rounded(position: list[float]) -> tuple[int, int]:
@@ -100,13 +129,24 @@ def _in_graph(batch: ScriptBatch, name: str) -> Any:
     return node
 
 
-def _setter(batch: ScriptBatch, node: Any, name: str) -> Setter:
+@contextlib.contextmanager
+def _setting(batch: ScriptBatch, node: Any, name: str) -> Iterator[Setter]:
     knob = find_knob(node, name)
     if name == "selected":
         raise Refusal("Undo does not cover the selection, so an edit leaves it alone. Use nuke_select_nodes.")
     batch.record_knob(node, knob)
     batch.changed.setdefault(node, {})[name] = knob
-    return Setter(batch.request, knob, f"{'root' if node.Class() == 'Root' else node.fullName()}.{name}")
+    where = f"{'root' if node.Class() == 'Root' else node.fullName()}.{name}"
+    before = set() if node in batch.created else work_in(node, knob)
+    yield Setter(batch.request, knob, where)
+    limits.check(node.Class(), name, knob, where)
+    after = work_in(node, knob)
+    for piece in sorted(before - after):
+        batch.removes((hash(node), name, piece), f"drop {piece[0]} of {where}")
+    batch.wrote((hash(node), name, piece) for piece in after - before)
+    if node not in batch.created and node.clones():
+        note = f"{node.fullName()} is cloned, so its clones changed with it."
+        batch.outcome.notes += [note] * (note not in batch.outcome.notes)
 
 
 def _as_nuke_names_it(node: Any, name: str, value: Any) -> tuple[str, Any]:
@@ -132,10 +172,12 @@ def _set_knobs(batch: ScriptBatch, node: Any, params: dict[str, Any]) -> None:
             _give_name(batch, node, str(params[name]))
             batch.changed.setdefault(node, {})
         elif name == "file" and node.Class() in allowed.READERS and node in batch.created:
-            load_footage(_setter(batch, node, name), node, params[name], params.get("first"), params.get("last"))
+            with _setting(batch, node, name) as setter:
+                load_footage(setter, node, params[name], params.get("first"), params.get("last"))
         else:
             knob_name, value = _as_nuke_names_it(node, name, params[name])
-            _setter(batch, node, knob_name).set(value)
+            with _setting(batch, node, knob_name) as setter:
+                setter.set(value)
 
 
 @operations.declare
@@ -146,7 +188,7 @@ def set_(batch: ScriptBatch, node: str, params: dict[str, Any]) -> None:
 @operations.declare
 def text(batch: ScriptBatch, node: str, text: str) -> None:
     found = batch.node(node)
-    _setter(batch, found, "message" if found.Class() == "Text2" else "label").set(text)
+    _set_knobs(batch, found, {"message" if found.Class() == "Text2" else "label": text})
 
 
 @operations.declare
@@ -164,7 +206,8 @@ def link(
         other, knob = batch.node(source["node"]), source.get("param", "")
         find_knob(other, knob if other.knob(knob) else knob.rpartition(".")[0] or knob)
         names[name] = f"root.{knob}" if other.Class() == "Root" else f"root.{other.fullName()}.{knob}"
-    _setter(batch, batch.node(node), param).set_expression(translate(expression, names, NUKE))
+    with _setting(batch, batch.node(node), param) as setter:
+        setter.set_expression(translate(expression, names, NUKE))
 
 
 def _input_index(node: Any, port: Any) -> int:

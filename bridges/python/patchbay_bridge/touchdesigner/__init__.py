@@ -76,8 +76,8 @@ def _next_frame(tick: Callable[[], None]) -> None:
 
 def _work() -> None:
     try:
+        changes.check_file()  # A request must find the hub knowing which project it is for.
         running.bridge.pump(FRAME_BUDGET_SECONDS)
         tasks.advance()
-        changes.tick()
     except Exception:
         traceback.print_exc()

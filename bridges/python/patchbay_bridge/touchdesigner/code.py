@@ -10,7 +10,7 @@ import td
 from ..errors import Refusal, unknown
 from ..request import RAW_PYTHON, Request
 from ..scripting import run_script
-from .editing import NetworkBatch, operations, undo_step
+from .editing import NetworkBatch, operations, script_step
 from .network import find, of_family
 from .registry import methods
 from .structure import text
@@ -24,7 +24,7 @@ def _namespace() -> dict[str, Any]:
 
 @methods.needing(RAW_PYTHON)
 def execute_code(request: Request, code: str) -> dict[str, Any]:
-    with undo_step("Run Python"):
+    with script_step(request, "Run Python"):
         return run_script(request, code, _namespace())
 
 
@@ -35,7 +35,7 @@ def call_method(
     node = find(path)
     if not callable(getattr(node, method, None)):
         raise unknown(f"method of {node.path} named", method, (name for name in dir(node) if name[0] != "_"))
-    with undo_step(f"Call {method}"):
+    with script_step(request, f"Call {method}"):
         return run_script(request, "call()", {"call": lambda: getattr(node, method)(*args or (), **kwargs or {})})
 
 

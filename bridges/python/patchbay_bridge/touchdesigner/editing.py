@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import contextlib
-from typing import Any, Callable, Iterator, Sequence
+from typing import Any, Callable, Collection, ContextManager, Iterator, Sequence
 
 import td
 
-from ..batch import STEP_PREFIX, Batch, Operations
+from ..batch import STEP_PREFIX
 from ..errors import Refusal
+from ..graph_batch import GraphBatch, GraphOperations, listed
 from ..request import SAFE, Request
+from . import allowed, lasting, references
 from .health import problems_after_cooking
-from .network import absolute, find, look_up
+from .history import FAILED, project
+from .network import LEGAL_NAME, absolute, as_spelled, find, look_up, mode_of, set_mode, walk, wires_into
 from .registry import methods
 from .safety import foresee, rules_for
 
 # Cooking a node can take a frame's time and video memory, so a huge batch is checked only in part.
 MAX_VERIFIED = 300
 CONTINUED = " (continued)"
-FAILED = STEP_PREFIX + "Failed edit (changes nothing)"
 
 
 def _next_in(stack: Any) -> str:
@@ -59,16 +61,19 @@ class UndoStep:
 
 
 @contextlib.contextmanager
-def undo_step(label: str) -> Iterator[None]:
+def script_step(request: Request, label: str) -> Iterator[None]:
     step = UndoStep(STEP_PREFIX + label)
-    step.open()
-    try:
-        yield
-    finally:
-        step.close()
+    with project.scripting(request, label):
+        step.open()
+        try:
+            yield
+        finally:
+            step.close()
 
 
-class NetworkBatch(Batch):
+class NetworkBatch(GraphBatch):
+    document = project
+
     def __init__(self, request: Request, label: str, base: str = "", options: dict[str, Any] | None = None) -> None:
         super().__init__(request, label, base, options)
         self.rules = rules_for(request, shipped_shaders=self.options.get("shipped_shaders", False))
@@ -80,13 +85,26 @@ class NetworkBatch(Batch):
         self.emptied: set[int] = set()
         self.values: dict[str, dict[str, Any]] = {}
         self.free_spots: dict[str, tuple[float, float]] = {}
+        # The old operators that steps have altered, and those that they have deleted, described, by their paths.
+        self.changed: dict[int, Any] = {}
+        self.lost: dict[str, str] = {}
+        self.renamed: list[str] = []
+        self.bound_to_lost: list[Any] = []
+        # What a rehearsal would have deleted, and has not.
+        self.spared: dict[int, Any] = {}
 
     def node(self, reference: str) -> Any:
-        self.undo.open()
+        if not self.rehearsing:
+            self.undo.open()
         node = self.recall(reference, self._find)
-        if not node.valid:
+        if not node.valid or self.is_spared(node):
             raise Refusal(f"An earlier step deleted {reference}.")
         return node
+
+    def is_spared(self, node: Any) -> bool:
+        while self.spared and node is not None and node.id not in self.spared:
+            node = node.parent()
+        return bool(self.spared) and node is not None
 
     def _find(self, path: str) -> Any:
         path = absolute(path, self.base)
@@ -96,7 +114,7 @@ class NetworkBatch(Batch):
 
     def touch(self, reference: str) -> Any:
         node = self.node(reference)
-        self.touched[node.id] = node
+        self.touched[node.id] = self.changed[node.id] = node
         return node
 
     def reversibly(self, node: Any, change: Callable[[Any], object], reverse: Callable[[Any], object]) -> None:
@@ -108,9 +126,40 @@ class NetworkBatch(Batch):
             if found is not None:
                 (reverse if undoing else change)(found)
 
-        if self.undo.is_open:  # It is not just after an annotation is made, whose undo removes it whole.
+        if self.rehearsing:
+            self.on_failure(lambda: replay(True, None))
+        elif self.undo.is_open:  # It is not just after an annotation is made, whose undo removes it whole.
             td.ui.undo.addCallback(replay, None)
         change(node)
+
+    def record_wires(self, node: Any) -> None:
+        """Call before its inputs change. Only a rehearsal has no undo to bring them back."""
+        if not self.rehearsing:
+            return
+        wires = list(wires_into(node))
+
+        def rewire() -> None:
+            for index, _ in reversed(list(wires_into(node))):
+                node.inputConnectors[index].disconnect()
+            for index, source in wires:
+                node.inputConnectors[index].connect(source)
+
+        self.on_failure(rewire)
+
+    def record_parameter(self, par: Any) -> None:
+        """Call before it changes, for the same reason."""
+        if not self.rehearsing:
+            return
+        mode, fields = par.mode, {field: getattr(par, field) for field in ("val", "expr", "bindExpr")}
+
+        def restore() -> None:
+            for field, value in fields.items():
+                if getattr(par, field) != value:
+                    set_mode(par, "constant")  # Otherwise a value would go to its master.
+                    setattr(par, field, value)
+            par.mode = mode
+
+        self.on_failure(restore)
 
     def assign(self, node: Any, field: str, value: Any) -> None:
         before = getattr(node, field)
@@ -120,6 +169,52 @@ class NetworkBatch(Batch):
     def foresee(self, steps: Sequence[dict[str, Any]]) -> None:
         foresee(self.rules, steps)
 
+    def step_may_discard(self, step: dict[str, Any]) -> bool:
+        op = step.get("op")
+        if op in ("delete", "store_preset", "delete_preset", "callbacks") or step.get("lock") is False:
+            return True
+        if op == "expose":
+            return any(self.step_may_discard({**each, "op": "link"}) for each in step.get("targets") or ())
+        if op not in ("text", "set", "link", "animate", "animate_in_seconds") or step["node"].startswith("@"):
+            return False
+        node = look_up(absolute(step["node"], self.base))
+        if node is None or node.OPType == "annotateCOMP":  # An earlier step may rename or make it.
+            return node is not None or any(each.get("op") == "rename" for each in self.steps)
+        if op == "text":
+            return node.family == "DAT" and bool(node.text)
+        names = [name for name in step.get("params") or [step.get("param", "")] if LEGAL_NAME.fullmatch(name)]
+        pars = node.pars(*(as_spelled(node, name) + "*" for name in names)) if names else []
+        return any(mode_of(par) != "constant" or par.expr or par.bindExpr for par in pars)
+
+    def needs_rehearsal(self) -> bool:
+        """A block ends what the artist could redo, and a deleted operator comes back without what it had cooked."""
+        if any(step.get("op") == "load" for step in self.steps):  # Its code would run twice.
+            return False
+        deletes = not self.request.confirmed and any(step.get("op") == "delete" for step in self.steps)
+        return deletes or bool(project.undo_state().redo_depth)
+
+    def note_deletion(self, node: Any) -> None:
+        self.bound_to_lost += references.bound_to(node)
+        inside = sum(1 for _ in walk(node))
+        losses = [f"{inside} nodes inside"] * bool(inside) + [f"feeds {each.name}" for each in node.outputs[:5]]
+        losses += [f"its docked {each.name}" for each in node.docked]
+        losses += ["a live output"] * (node.OPType in allowed.REACHING_OUT and bool(node.par.active.eval()))
+        self.lost[node.path] = ", ".join([node.OPType, *losses])
+
+    def _naming(self, paths: Collection[str]) -> dict[str, list[tuple[Any, str]]]:
+        nodes = references.candidates(paths, self.bound_to_lost) if paths else []
+        return references.naming(paths, [node for node in nodes if not self.is_spared(node)])
+
+    def deletions(self) -> list[str]:
+        broken = {path: listed([where for _, where in users]) for path, users in self._naming(self.lost).items()}
+        return [
+            f"{path} ({words}{', breaking ' + broken[path] if path in broken else ''})"
+            for path, words in self.lost.items()
+        ]
+
+    def context(self) -> ContextManager[object]:
+        return project.changing(self.request)
+
     def begin(self) -> None:
         if not td.ui.undo.globalState:
             raise Refusal("Undo is switched off in this TouchDesigner, so an edit could not be taken back.")
@@ -127,6 +222,10 @@ class NetworkBatch(Batch):
         self.on_failure(self.undo.take_back)
         # It closes before other deferred actions run, so that pulses and fades stay out of the undo step.
         self.on_success(self.undo.close)
+        super().begin()
+
+    def commit(self) -> None:
+        project.claim_top_step(self.request)  # In a full history it may look just like the step before it.
 
     def _destroy_created(self) -> None:
         for node in self.created.values():
@@ -144,9 +243,21 @@ class NetworkBatch(Batch):
         if len(touched) > MAX_VERIFIED:
             outcome.notes.append(f"Only the first {MAX_VERIFIED} nodes were cooked and checked for errors.")
         outcome.problems += problems_after_cooking(touched[:MAX_VERIFIED])
+        for path, message in lasting.doubts(touched[:MAX_VERIFIED]).items():
+            self.warn(path, message)
+        gone = {path for path in (*self.lost, *self.renamed) if look_up(path) is None}
+        for path, users in sorted(self._naming(gone).items()):
+            for node, where in users:
+                self.warn(node.path, f"{path} is no longer there, and {where} still names it.")
+
+    def _note_step(self) -> None:
+        """An outcome gives the values that were set in place of the operators."""
+        created = [node.path for node in self.created.values() if node.valid]
+        changed = [node.path for key, node in self.changed.items() if node.valid and key not in self.created]
+        project.note_step(self.request, self.label[len(STEP_PREFIX) :], created, changed, self.outcome.deleted)
 
 
-operations: Operations[NetworkBatch] = Operations()
+operations: GraphOperations[NetworkBatch] = GraphOperations()
 operations.serve(methods, NetworkBatch)
 
 
@@ -164,10 +275,12 @@ def _own_step(stack: Any, action: str) -> str:
 def undo(request: Request) -> dict[str, Any]:
     history = td.ui.undo
     name = _own_step(history.undoStack, "undo")
-    history.undo()
-    while name.endswith(CONTINUED) and _next_in(history.undoStack) in (name, name[: -len(CONTINUED)]):
-        name = _next_in(history.undoStack)
+    label = name[: -len(CONTINUED)] if name.endswith(CONTINUED) else name
+    with project.undoing(request, label[len(STEP_PREFIX) :]):
         history.undo()
+        while name.endswith(CONTINUED) and _next_in(history.undoStack) in (name, label):
+            name = _next_in(history.undoStack)
+            history.undo()
     return {"label": name, "notes": []}
 
 
@@ -175,7 +288,10 @@ def undo(request: Request) -> dict[str, Any]:
 def redo(request: Request) -> str:
     history = td.ui.undo
     name = _own_step(history.redoStack, "redo")
-    history.redo()
-    while _next_in(history.redoStack) == name + CONTINUED:
+    project.protect(request)
+    with project.changing(request):
         history.redo()
+        while _next_in(history.redoStack) == name + CONTINUED:
+            history.redo()
+    project.note_step(request, "Redo " + name[len(STEP_PREFIX) :])
     return name

@@ -9,12 +9,12 @@ from typing import Any, Iterator
 import td
 
 from .documents import document, keep_work_in_template
+from .history import project
 from .network import walk
 from .registry import methods, running
 
 SLICE_SECONDS = 0.002
 SLOW_COOK_MS = 5
-FRAMES_BETWEEN_CHECKS = 30
 
 
 class _Sweeps:
@@ -69,22 +69,18 @@ class _Changes:
     def __init__(self) -> None:
         self._frame: float | None = None
         self._file: tuple[str, str, str] | None = None
-        self._ticks = 0
 
     def frame(self) -> None:
         before, self._frame = self._frame, td.root.time.frame
         if before != self._frame:
             running.bridge.emit("timeline_frame", frame=self._frame)
 
-    def tick(self) -> None:
-        self._ticks += 1
-        if not self._ticks % FRAMES_BETWEEN_CHECKS:
-            self.check_file()
-
     def check_file(self) -> None:
         """Tools write beside the project, so the hub must know its file even with no subscriber."""
+        project.check_opening()
         before, self._file = self._file, (td.project.folder, td.project.name, td.project.saveTime)
         if before != self._file:
+            project.note_saved()
             keep_work_in_template()
             path = document()
             running.bridge.describe(document=path)

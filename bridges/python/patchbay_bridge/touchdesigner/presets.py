@@ -24,6 +24,14 @@ def _stored(component: Any, bank: str) -> dict[str, Any]:
 def _store(batch: NetworkBatch, component: Any, bank: str, entries: dict[str, Any]) -> None:
     batch.rules.arrange(component)
     key, before = "patchbay_" + bank, _stored(component, bank)
+    for name, entry in before.items() if bank != "last" else ():
+        if entries.get(name) != entry:
+            verb = "overwrite" if name in entries else "delete"
+            batch.removes(
+                (component.id, bank, name, repr(entry)), f"{verb} the {bank[:-1]} {name!r} of {component.path}"
+            )
+    batch.wrote((component.id, bank, name, repr(entry)) for name, entry in entries.items() if before.get(name) != entry)
+    batch.changed[component.id] = component
     was_stored = key in component.storage
     batch.reversibly(
         component,

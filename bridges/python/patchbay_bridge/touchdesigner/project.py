@@ -11,7 +11,7 @@ import td
 from .. import trust
 from ..errors import Failure, Refusal
 from ..request import INSTALLED_TOOLS, RAW_PYTHON, READ_ONLY, SAFE, Request
-from . import allowed, structure
+from . import allowed, limits, structure
 from .documents import document, is_startup_file
 from .editing import NetworkBatch, operations
 from .network import children, find_network, home_network, look_up, of_family
@@ -83,14 +83,21 @@ def set_timeline(
     first, last = start or time.rangeStart, end or time.rangeEnd
     if first >= last:
         raise Refusal(f"The timeline cannot start at {first:g} and end at {last:g}.")
+    if max(abs(first), abs(last)) > limits.MAX_FRAME or (fps or 0) > limits.MAX_RATE:
+        raise Refusal(f"A timeline has at most {limits.MAX_FRAME:,} frames, at {limits.MAX_RATE} a second.")
     if frame is not None and not first <= frame <= last:  # TouchDesigner would wrap it round.
         raise Refusal(f"Frame {frame:g} is outside the timeline's range, {first:g} to {last:g}.")
+    is_edit = bool(start or end or fps or bpm)  # Playing and seeking change no work.
+    if is_edit:
+        request.document.protect(request)
     if start or end:  # Its length and its playing range are separate.
         time.start, time.end = min(time.start, first), max(time.end, last)
         time.rangeStart, time.rangeEnd = first, last
     for field, value in (("rate", fps), ("tempo", bpm), ("frame", frame), ("play", play)):
         if value is not None:
             setattr(time, field, value)
+    if is_edit:
+        request.document.note_step(request, "Set the timeline", changed=["the timeline"], no_undo=True)
     return _timeline()
 
 
@@ -153,7 +160,7 @@ def save_checkpoint(request: Request, path: str, file: str) -> dict[str, Any]:
     return {"path": component.path, "code": sorted(_digests(component))}
 
 
-def _load(batch: NetworkBatch, network: Any, file: str) -> Any:
+def load_tox(batch: NetworkBatch, network: Any, file: str) -> Any:
     component = network.loadTox(file.replace(os.sep, "/")) if os.path.isfile(file) else None
     if component is None:
         raise Refusal(f"TouchDesigner could not load {file}.")
@@ -182,22 +189,13 @@ def load(batch: NetworkBatch, file: str, parent: str = "", name: str = "") -> No
     batch.rules.create(network, "baseCOMP")
     _admit(batch, file)
     spot = structure.free_spot(batch, network)
-    component = _load(batch, network, file)
+    component = load_tox(batch, network, file)
     structure.move(batch, component.path, spot)
     if name:
         structure.rename(batch, component.path, name)
 
 
-@methods.needing(SAFE)
-def restore_checkpoint(request: Request, path: str, file: str, code: list[str]) -> Any:
-    """Not an operation of ordinary batches, whose callers could name any file."""
-    batch = NetworkBatch(request, "Restore checkpoint")
-    with batch.applying():
-        _restore(batch, path, file, code)
-    return batch.outcome.as_json()
-
-
-def _restore(batch: NetworkBatch, path: str, file: str, code: list[str]) -> None:
+def restore_component(batch: NetworkBatch, path: str, file: str, code: list[str]) -> None:
     around, _, name = path.rpartition("/")
     network = batch.node(around or "/")
     old = look_up(path)
@@ -205,7 +203,7 @@ def _restore(batch: NetworkBatch, path: str, file: str, code: list[str]) -> None
         batch.request.require(RAW_PYTHON, "That checkpoint holds code which the project no longer has, so restoring it")
     if old:
         batch.rules.arrange(old)
-    new = _load(batch, network, file)
+    new = load_tox(batch, network, file)
     if old:
         _take_place(batch, old, new)
         structure.delete(batch, old.path)

@@ -6,13 +6,11 @@ import fnmatch
 import time
 from typing import Any
 
-from ..errors import Refusal
 from ..request import READ_ONLY, Request
 from . import allowed
 from .health import problems_of, value_of
 from .network import (
     SYSTEM,
-    absolute,
     children,
     find,
     find_network,
@@ -242,18 +240,3 @@ def channels(request: Request, path: str, pattern: str = "*", samples: int = 0) 
         "rate": chop.rate,
         "channels": entries,
     }
-
-
-@methods.needing(READ_ONLY)
-def deletion(request: Request, paths: list[str], base: str = "") -> list[str]:
-    """Say what deleting these would take with it."""
-    described = []
-    for node in (find(absolute(path, base)) for path in paths):
-        if node.parent() is None:
-            raise Refusal("The root network cannot be deleted.")
-        inside = sum(1 for _ in walk(node))
-        losses = [f"{inside} nodes inside"] * bool(inside) + [f"feeds {each.name}" for each in node.outputs[:5]]
-        losses += [f"its docked {each.name}" for each in node.docked]
-        losses += ["a live output"] * (node.OPType in allowed.REACHING_OUT and bool(node.par.active.eval()))
-        described.append(f"{node.path} ({', '.join([node.OPType, *losses])})")
-    return described

@@ -6,9 +6,10 @@ import contextlib
 from typing import Any, Sequence
 
 from ..errors import Refusal, unknown
-from . import allowed
+from ..graph_batch import listed
+from . import allowed, references
 from .editing import NetworkBatch, operations
-from .network import LEGAL_NAME, absolute, children, find_type, look_up, of_family, walk, wires_into
+from .network import LEGAL_NAME, absolute, address, children, find_type, look_up, of_family, walk, wires_into
 from .values import set_parameters
 
 GAP = 50
@@ -42,6 +43,7 @@ def create(
         for stock in [each for each in children(network) if each.id not in batch.created and each.dock is None]:
             stock.destroy()
     position = position or free_spot(batch, network)
+    _vacate(batch, network, name)
     node = network.create(kind, name) if name else network.create(kind)
     if kind.__name__ == "annotateCOMP":
         batch.undo.close()
@@ -68,7 +70,15 @@ def copy(
     batch.rules.name(original.OPType, name or original.name)
     _check_name(name)
     position = position or free_spot(batch, network)
+    _vacate(batch, network, name or original.name)
     _adopt(batch, network.copy(original, name=name or original.name), id, name, position)
+
+
+def _vacate(batch: NetworkBatch, network: Any, name: str | None) -> None:
+    """In a rehearsal, an operator that would be gone by now gives up its name."""
+    holder = _child(network, name) if name and batch.spared else None
+    if holder is not None and holder.id in batch.spared:
+        give_name(batch, holder, f"deleted_{holder.id}")
 
 
 def _adopt(batch: NetworkBatch, node: Any, id: str | None, wanted_name: str | None, position: Sequence[float]) -> None:
@@ -87,6 +97,8 @@ def _adopt(batch: NetworkBatch, node: Any, id: str | None, wanted_name: str | No
     for each in (inner for top in (node, *node.docked) for inner in (top, *walk(top))):
         if each.OPType in allowed.REACHING_OUT:
             each.par.active.val = False
+        if each.family == "DAT" and each.isEditable:
+            batch.wrote([(each.id, each.text)])
     for docked in node.docked:
         docked.showDocked = False  # Open, they would lie over the node below.
     _place(batch, node, position)
@@ -119,6 +131,7 @@ def _place(batch: NetworkBatch, node: Any, position: Sequence[float]) -> None:
 def move(batch: NetworkBatch, node: str, position: Sequence[float]) -> None:
     moved = batch.node(node)
     batch.rules.arrange(moved)
+    batch.changed[moved.id] = moved
     _place(batch, moved, position)
 
 
@@ -130,11 +143,28 @@ def rename(batch: NetworkBatch, node: str, name: str) -> None:
     if renamed.family == "DAT":
         batch.rules.alter(renamed)
     batch.rules.name(renamed.OPType, name)
-    if name != renamed.name and _child(renamed.parent(), name) is not None:
+    if name == renamed.name:
+        return
+    _vacate(batch, renamed.parent(), name)
+    if _child(renamed.parent(), name) is not None:
         raise Refusal(f"{renamed.parent().path} already has a {name}.")
-    before = renamed.name
+    before, path, is_new = renamed.name, renamed.path, renamed.id in batch.created
+    users = [] if is_new else references.candidates([path], references.bound_to(renamed))
+    # They are read first, since the paths of those inside it change too.
+    rewritten = [each for user in users for each in references.in_parameters(user, _renaming(path, name))]
     give_name(batch, renamed, name)
-    batch.outcome.notes.append(f"{before} is now {renamed.path}.")
+    batch.changed[renamed.id] = renamed
+    batch.renamed += [path] * (not is_new)
+    for par, field, text in rewritten:
+        batch.record_parameter(par)
+        batch.changed[par.owner.id] = par.owner
+        setattr(par, field, text)
+    following = f" These follow it: {listed([address(par) for par, _, _ in rewritten])}." * bool(rewritten)
+    batch.outcome.notes.append(f"{before} is now {renamed.path}.{following}")
+
+
+def _renaming(path: str, name: str) -> references.Rewrite:
+    return lambda each, old: name if each == path else old
 
 
 def give_name(batch: NetworkBatch, node: Any, name: str) -> None:
@@ -184,6 +214,10 @@ def _restyle(batch: NetworkBatch, node: Any, appearance: dict[str, Any]) -> None
             batch.rules.alter(node)
             if (field, value) in (("bypass", False), ("lock", False), ("cooking", True)):
                 batch.rules.wake(node)
+            if field == "lock" and value and not node.lock:
+                batch.wrote([(node.id, field)])
+            elif field == "lock" and node.lock and not value:
+                batch.removes((node.id, field), f"drop the data that is locked in {node.path}")
             batch.assign(node, FLAGS[field], value)
         elif field == "comment":
             batch.assign(node, "comment", str(value))
@@ -205,7 +239,7 @@ def delete(batch: NetworkBatch, node: str, reconnect: bool = False) -> None:
         raise Refusal("The root network cannot be deleted.")
     batch.rules.arrange(target)
     if target.id not in batch.created:
-        batch.request.confirm(f"delete {target.path}")
+        batch.note_deletion(target)
     _destroy(batch, target, reconnect)
 
 
@@ -215,13 +249,16 @@ def _destroy(batch: NetworkBatch, node: Any, reconnect: bool) -> None:
             batch.touched[target.owner.id] = target.owner
             if reconnect:  # TouchDesigner joins the neighbours by itself.
                 batch.rules.feed(target.owner)
-            else:
+            elif not batch.rehearsing:
                 target.disconnect()
     batch.outcome.deleted.append(node.path)
     for docked in list(node.docked):  # They go with their host, and TouchDesigner fails if the host goes first.
         batch.rules.arrange(docked)
         _destroy(batch, docked, reconnect)
-    node.destroy()
+    if batch.rehearsing:
+        batch.spared[node.id] = node
+    else:
+        node.destroy()
 
 
 def _connector(node: Any, side: str, index: Any) -> Any:
@@ -247,6 +284,7 @@ def connect(batch: NetworkBatch, source: str, node: str, output: int = 0, input:
         )
     outlet, inlet = _connector(origin, "output", output), _connector(target, "input", input)
     replaced = [each.owner.path for each in inlet.connections if each.owner.path != origin.path]
+    batch.record_wires(target)
     try:
         inlet.connect(outlet)
     except Exception:
@@ -269,9 +307,10 @@ def disconnect(batch: NetworkBatch, node: str, input: int | None = None, source:
     origin = batch.node(source).path if source else None
     wired = [(index, each.owner.path) for index, each in wires_into(target)]
     cut = [(index, path) for index, path in wired if input in (None, index) and origin in (None, path)]
-    if not cut and (input is not None or origin):
+    if not cut and (input is not None or origin) and not batch.spared:  # A deletion may have joined them.
         has = ", ".join(f"{path} at input {index}" for index, path in wired) or "none"
         raise Refusal(f"{target.path} has no such wire. It has: {has}.")
+    batch.record_wires(target)
     for index, path in reversed(cut):  # Later inputs may move up.
         target.inputConnectors[index].disconnect()
         batch.outcome.notes.append(f"Disconnected {path} from input {index} of {target.path}.")
@@ -296,6 +335,10 @@ def text(batch: NetworkBatch, node: str, text: str = "", rows: Sequence[Sequence
     batch.rules.text(dat, text)
     if dat.par["syncfile"] is not None and dat.par.syncfile.eval():
         batch.request.confirm(f"overwrite {dat.par.file.eval()}, which {dat.path} is synced to")
+    if dat.text.strip() and dat.text != text:
+        lines = len(dat.text.splitlines())
+        batch.removes((dat.id, dat.text), f"replace the text of {dat.path} ({lines} line{'s' * (lines != 1)})")
     batch.assign(dat, "text", text)
+    batch.wrote([(dat.id, dat.text)])
     if dat.text.split() != text.split():
         raise Refusal(f"TouchDesigner did not keep the text of {dat.path}.")

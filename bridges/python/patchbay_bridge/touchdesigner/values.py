@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import json
 import math
@@ -10,6 +11,8 @@ import re
 from typing import Any
 
 from ..errors import Refusal, unknown
+from ..request import RAW_PYTHON
+from . import forms, limits
 from .editing import NetworkBatch, operations
 from .health import value_of
 from .network import (
@@ -23,6 +26,7 @@ from .network import (
     result_of,
     set_mode,
 )
+from .safety import followers
 
 MAX_BLOCKS = 512
 COMPONENTS = ("xyzw", "rgba", "0123", "1234", "wh", "uvw")
@@ -132,6 +136,9 @@ def set_parameter(batch: NetworkBatch, par: Any, value: Any) -> None:
         drive(batch, par, value["mode"], stored, by_caller=True)
     elif value.get("mode") in ("constant", "default"):
         batch.rules.parameter(par, par.val)
+        batch.record_parameter(par)
+        if value["mode"] == "default":  # The other keeps the text, and says by its name that it stops following it.
+            _note_replaced(batch, par)
         set_mode(par, "constant")
         if value["mode"] == "default":
             _set_constant(batch, par, par.default)
@@ -154,20 +161,45 @@ def drive(batch: NetworkBatch, par: Any, mode: str, text: str, by_caller: bool =
     batch.rules.parameter(par)
     if by_caller:
         batch.rules.expression(par, text)
+    is_checked_form = (by_caller or ".par." in text) and ("*" in text or "%" in text) and forms.is_safe(text)
+    if is_checked_form:
+        checked_text = text
+        limits.check_repeats(par, checked_text)
+        batch.after_steps(lambda: limits.check_repeats(par, checked_text) if par.valid else None)
+    if by_caller:
         batch.after_steps(lambda: _check_driven(par, mode) if par.valid else None)
     ceiling = batch.rules.ceiling(par)
+    if mode == "expression" and not ceiling and not batch.request.allows(RAW_PYTHON):
+        ceiling = limits.limit_of(par)
     if ceiling:
         mode, text = "expression", f"min({ceiling}, {text.strip()})" if "#" not in text else str(ceiling)
     _note_replaced(batch, par, text)
-    setattr(par, "expr" if mode == "expression" else "bindExpr", text)
+    field = "expr" if mode == "expression" else "bindExpr"
+    if getattr(par, field) not in (None, "", text):  # It is kept while another mode is on.
+        _note_lost(batch, par, mode, getattr(par, field))
+    batch.record_parameter(par)
+    setattr(par, field, text)
     set_mode(par, mode)
+    batch.wrote([(par.owner.id, par.name, text)])
+    if limits.limit_of(par):
+        batch.after_steps(lambda: _check_size(par))
+
+
+def _check_size(par: Any) -> None:
+    if par.valid:
+        limits.check_value(par, _evaluated(par))
+        limits.check_product(par)
+
+
+def _evaluated(par: Any) -> Any:
+    try:
+        return par.eval()
+    except Exception as error:
+        raise Refusal(f"The expression of {address(par)} fails: {error}.") from None
 
 
 def _check_driven(par: Any, mode: str) -> None:
-    try:
-        par.eval()
-    except Exception as error:
-        raise Refusal(f"The expression of {address(par)} fails: {error}.") from None
+    _evaluated(par)
     if mode == mode_of(par) == "bind" and par.bindMaster is None:
         raise Refusal(f"{par.bindExpr} is nothing that {address(par)} can be bound to.")
 
@@ -177,6 +209,12 @@ def _note_replaced(batch: NetworkBatch, par: Any, new_text: str = "") -> None:
     old = {"constant": "", "expression": par.expr, "bind": par.bindExpr}.get(mode, "a channel")
     if old and old != new_text and par.owner.id not in batch.created:
         batch.outcome.notes.append(f"{address(par)} no longer follows its {mode}: {old:.200}")
+        _note_lost(batch, par, mode, old)
+
+
+def _note_lost(batch: NetworkBatch, par: Any, kind: str, text: str) -> None:
+    if par.owner.id not in batch.created and text != par.defaultExpr:
+        batch.removes((par.owner.id, par.name, text), f"drop the {kind} {text!r:.60} of {address(par)}")
 
 
 def _set_constant(batch: NetworkBatch, par: Any, given: Any) -> None:
@@ -194,7 +232,16 @@ def _set_constant(batch: NetworkBatch, par: Any, given: Any) -> None:
         return
     value = batch.node(str(given["node"])).path if isinstance(given, dict) else checked(par, given)
     batch.rules.parameter(par, value)
+    for each in followers(par) if is_quantity(par) else ():
+        limits.check_value(each, value)
+        if limits.limit_of(each):
+            batch.after_steps(functools.partial(limits.check_product, each))
     _note_replaced(batch, par)
+    if par.name == "Bodytext":  # An annotation is the artist's writing, as a DAT is.
+        if par.val not in (value, par.default):
+            _note_lost(batch, par, "text", par.val)
+        batch.wrote([(par.owner.id, par.name, value)])
+    batch.record_parameter(par)
     if mode_of(par) != "constant":
         set_mode(par, "constant")
     par.val = value
@@ -223,6 +270,8 @@ def _point(batch: NetworkBatch, par: Any, targets: list[Any]) -> None:
         return {here: ".", around: ".."}.get(path) or posixpath.relpath(path, around)
 
     paths = [each.path for each in targets]
+    _note_replaced(batch, par)
+    batch.record_parameter(par)
     set_mode(par, "constant")
     # Relative paths survive a copy of the component. Absolute ones are the way out if they do not resolve.
     for spelling in (map(relative, paths), paths):

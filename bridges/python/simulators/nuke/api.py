@@ -140,12 +140,8 @@ def createNode(kind: str, knobs: str = "", inpanel: bool = True) -> Node:
 
 
 def clone(original: Node) -> Node:
-    """Here a clone has a name of its own, and is saved as an ordinary node."""
-    node = _nodes.create(original.kind)
-    node.values.update({name: held for name, held in original.values.items() if name not in _nodes.OWN_KNOBS})
-    node.facts, node.family = original.facts, original.family
-    node.family.append(node)
-    return node
+    """Here a clone has a name of its own."""
+    return _nodes.create_clone(original)
 
 
 def delete(node: Node) -> None:
@@ -255,7 +251,10 @@ def _write_frame(node: Node, path: str) -> None:
     fire("beforeFrameRender", node)
     for each in node.upstream():
         if each.hasError():
-            raise RuntimeError(f"{each.name()}: Read error: No such file or directory")
+            cause = (
+                f'Nothing is named "{each.dangling()}"' if each.dangling() else "Read error: No such file or directory"
+            )
+            raise RuntimeError(f"{each.name()}: {cause}")
     if node.knob("create_directories") and node["create_directories"].value():
         os.makedirs(os.path.dirname(path), exist_ok=True)
     colour = pixels.colour_of(node)
@@ -283,8 +282,9 @@ def scriptClear() -> None:
     for node in list(root().children.values()):
         node.detach()
     root().values.clear()
+    root().facts = session.known_classes["Root"]["knobs"]
     root().path, root().is_modified, root().last_placed = "", False, (0, 0)
-    Undo.steps.clear()
+    Undo.clear()
 
 
 def scriptOpen(path: str) -> None:
@@ -293,11 +293,23 @@ def scriptOpen(path: str) -> None:
     autosave = path + ".autosave"
     if env["gui"] and os.path.exists(autosave) and os.path.getmtime(autosave) > os.path.getmtime(path):
         raise session.dialog("an autosave is newer; load it instead?")
-    with open(path, encoding="utf-8-sig") as file:
-        root().path = path
-        scripts.run(file.read(), opening=True)
+    text = scripts.read(path)
+    root().path = path
+    scripts.run(text, opening=True)
     root().is_modified = False
-    Undo.steps.clear()
+    Undo.clear()
+
+
+def scriptReadFile(s: str) -> None:
+    """Runs a script in the open one, which takes the name that is written in it."""
+    scripts.run(scripts.read(s), opening=True, naming=True)
+
+
+def scriptSaveToTemp(filename: str) -> str:
+    if os.path.exists(filename):
+        raise RuntimeError(f"{filename} already exists")
+    _write(filename, scripts.write_script())
+    return filename
 
 
 def scriptSaveAs(filename: str = "", overwrite: int = -1) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,8 +24,12 @@ class Curve(NamedTuple):
     expression: str = "curve"
 
     def at(self, frame: float) -> float:
-        """Expressions are not worked out, though the TCL in them runs."""
+        """Only an expression of plain numbers is worked out, though the TCL in any other runs."""
         substitute(self.expression)
+        if re.fullmatch(r"(?:[\d.e+*/(), -]|pow)+", self.expression):
+            with contextlib.suppress(Exception):
+                floats = re.sub(r"[\d.]+(?:e[-+]?\d+)?", r"float('\g<0>')", self.expression)
+                return float(eval(floats))
         earlier = [key for key in self.keys if key[0] <= frame] or self.keys[:1] or [(frame, 0.0, SMOOTH)]
         (start, low, kind), later = earlier[-1], [key for key in self.keys if key[0] > frame]
         if not later or kind == CONSTANT or start >= frame:
@@ -289,7 +294,8 @@ class Array_Knob(Knob):
         return AnimationCurve(self, index) if self.isAnimated(index) else None
 
     def words(self) -> list[str]:
-        return [each.script() if isinstance(each, Curve) else f"{each:.10g}" for each in self.held]
+        stored = self._node.values.get(self._name) or self.held  # Saving does not go through a knob's own code.
+        return [each.script() if isinstance(each, Curve) else f"{each:.10g}" for each in stored]
 
     def toScript(self) -> str:
         words = self.words()
@@ -390,8 +396,9 @@ class Link_Knob(Knob):
     """Stands for another knob: one of a gizmo's inner nodes, or whatever makeLink named."""
 
     def getLinkedKnob(self) -> Knob | None:
-        if "node" in self._fact:
-            return self._fact["node"].knob(self._fact["knob"])
+        if "node" in self._fact:  # It goes by name, so it dangles once that node is gone.
+            target = state.root.find(self._fact["node"])
+            return target and target.knob(self._fact["knob"])
         return view(self._node, self._name, self._fact["target"]) if "target" in self._fact else None
 
     def toScript(self) -> str:

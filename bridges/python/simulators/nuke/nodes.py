@@ -32,6 +32,11 @@ BASE_NAMES = {"OFXuk.co.thefoundry.keylight.keylight_v201": "Keylight", "IBKColo
 BASE_NAMES.update(IBKGizmoV3="IBKGizmoV3_", CornerPin2D="CornerPin2D", Project3D2="Project3D")
 
 
+def _definition(name: str, fact: classes.Fact) -> str:
+    text = f"{fact['node']}.{fact['knob']}" if "node" in fact else fact["default"]
+    return f"\naddUserKnob {{{USER_KNOB_NUMBERS[fact['type']]} {name}{' T ' + tcl.quote(text) if text else ''}}}"
+
+
 class Node:
     def __init__(self, kind: str, parent: Group | None) -> None:
         self.kind, self.group = kind, parent
@@ -125,7 +130,7 @@ class Node:
         self.check()
         if flags == WRITE_USER_KNOB_DEFS:
             added = [name for name in self.facts if name not in known_classes[self.kind]["knobs"]]
-            return "".join(f"\naddUserKnob {{{USER_KNOB_NUMBERS[self.facts[name]['type']]} {name}}}" for name in added)
+            return "".join(_definition(name, self.facts[name]) for name in added)
         if flags == WRITE_NON_DEFAULT_ONLY:
             return " ".join(filter(self.all_facts().__contains__, self.values))
         if flags != TO_SCRIPT | WRITE_NON_DEFAULT_ONLY:
@@ -137,7 +142,7 @@ class Node:
                 continue
             knob = self.knob(name)
             if knob:
-                text = knob.toScript()
+                text = held if isinstance(held, str) else knob.toScript()
                 listed = isinstance(knob, knobs.Table_Knob) or isinstance(knob, knobs.Array_Knob) and " " in text
                 is_name = isinstance(knob, knobs.Enumeration_Knob) and not knob.isAnimated()
                 lines.append(f"{name} {{{text}}}" if listed and not is_name else f"{name} {tcl.quote(text)}")
@@ -239,8 +244,32 @@ class Node:
             history.record("connect", lambda: self.wire(index, old))
             fire("knobChanged", self, knobs.Knob(self, "inputChange", classes.fact("Obsolete")))
 
+    def clones(self) -> int:
+        return sum(each.attached for each in self.family) - 1
+
+    def dangling(self) -> str:
+        """The first name in its expressions that is neither a node nor one of its knobs."""
+        curves = (each for held in self.values.values() if type(held) is tuple for each in held)
+        for curve in (each for each in curves if isinstance(each, knobs.Curve) and "[" not in each.expression):
+            for path in re.findall(r"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)+", curve.expression):
+                if not self._resolves(path.split(".")):
+                    return path
+        return ""
+
+    def _resolves(self, parts: list[str]) -> bool:
+        node: Node | None = self
+        if self.group and parts[0] in self.group.children:
+            node = self.group
+        for part in parts:
+            if node is None or part in node.facts or re.fullmatch(r"this|input\d*|format|bbox", part):
+                break
+            node = {"root": state.root, "parent": node.group, **getattr(node, "children", {})}.get(part)
+        return node is not None
+
     def hasError(self) -> bool:
         self.check()
+        if self.dangling():
+            return True
         if self.kind not in ("Read", "DeepRead") or self.values.get("disable"):
             return False
         return not os.path.isfile(self.file_at(state.root.shown_frame()))
@@ -365,6 +394,9 @@ class Group(Node):
 
 
 class LiveGroup(Group):
+    def isLocal(self) -> bool:
+        return not self.values.get("file")
+
     # Its docstring in Nuke calls it publishLiveGroup, which no version has.
     def publish(self, path: str) -> bool:
         from .scripts import write_nodes  # It needs this module.
@@ -381,6 +413,9 @@ class Root(Group):
 
     def name(self) -> str:
         return self.path or "Root"
+
+    def setName(self, name: str, uncollide: bool = True, updateExpressions: bool = False) -> None:
+        self.path = name
 
     def fullName(self) -> str:
         return "root"
@@ -402,11 +437,19 @@ class UserKnob:
         self.knob_name, self.fact = name, classes.fact(kind, command)
 
     def makeLink(self, node: str, knob: str) -> None:
-        self.fact.update(node=state.root.find(node), knob=knob)
+        self.fact.update(node=node, knob=knob)
 
 
 def current_group() -> Group:
     return state.groups[-1] if state.groups else state.root
+
+
+def create_clone(original: Node) -> Node:
+    node = create(original.kind)
+    node.values.update({name: held for name, held in original.values.items() if name not in OWN_KNOBS})
+    node.facts, node.family = original.facts, original.family
+    node.family.append(node)
+    return node
 
 
 def can_create(kind: str) -> bool:

@@ -111,15 +111,21 @@ class History:
 
     def __init__(self) -> None:
         self.steps: list[tuple[str, list[Callable[[], object]]]] = []
+        self.undone: list[tuple[str, list[Callable[[], object]]]] = []
         self._open: list[Callable[[], object]] = []
+        # Collects what takes back an undo or a redo, while one runs.
+        self._replayed: list[Callable[[], object]] | None = None
         self._label = ""
         self._depth = 0
         self._disabled = 0
 
     def record(self, label: str, reverse: Callable[[], object]) -> None:
         state.root.is_modified = True
+        if self._replayed is not None:
+            self._replayed.append(reverse)
         if self._disabled or not env["gui"]:
             return
+        self.undone.clear()  # Even if the group is then cancelled.
         if self._depth:
             self._open.append(reverse)
         else:
@@ -146,15 +152,32 @@ class History:
         if self._depth:
             raise RuntimeError("undoing inside an open group would damage Nuke's undo stack")
         if self.steps:
-            self._reverse(self.steps.pop()[1])
+            label, reversals = self.steps.pop()
+            self.undone.append((label, self._reverse(reversals)))
 
-    def _reverse(self, reversals: list[Callable[[], object]]) -> None:
+    def redo(self) -> None:
+        if self.undone:
+            label, reversals = self.undone.pop()
+            self.steps.append((label, self._reverse(reversals)))
+
+    def _reverse(self, reversals: list[Callable[[], object]]) -> list[Callable[[], object]]:
         self.disable()
+        replayed: list[Callable[[], object]] = []
+        self._replayed = replayed
         try:
             for reverse in reversed(reversals):
                 reverse()
         finally:
+            self._replayed = None
             self.enable()
+        return replayed
+
+    def clear(self) -> None:
+        self.steps.clear()
+        self.undone.clear()
+
+    def redoSize(self) -> int:
+        return len(self.undone)
 
     def undoSize(self) -> int:
         return len(self.steps)

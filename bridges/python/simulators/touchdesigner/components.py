@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import fnmatch
 import json
 import pathlib
 import re
@@ -18,7 +19,7 @@ from .undo import history, tdError
 STOCK_SHADER = "out vec4 fragColor;\nvoid main()\n{\n\tfragColor = vec4(1.0);\n}\n"
 STOCK_CALLBACKS = "def onCook(scriptOp):\n\treturn\n"
 SAVED_FIELDS = "nodeX nodeY nodeWidth nodeHeight comment bypass lock viewer display render utility storage".split()
-SAVED_FIELDS += "color tags allowCooking showDocked".split()
+SAVED_FIELDS += "color tags allowCooking showDocked selected".split()
 SAVED_OF_PARAMETERS = "_val _expr _bindExpr label default menuNames menuLabels tupletName".split()
 SAVED_OF_PARAMETERS += "min max normMin normMax clampMin clampMax readOnly password help enableExpr".split()
 # Objects and panels also have connectors above and below, which make one the parent of another.
@@ -59,10 +60,30 @@ class COMP(OP):
     inputCOMPConnectors = property(lambda self: [ParentConnector(self, True)] * (self.type in PARENTED))
     outputCOMPConnectors = property(lambda self: [ParentConnector(self, False)] * (self.type in PARENTED))
 
-    def findChildren(self, depth: int, includeUtility: bool = False) -> list[Any]:
-        if depth != 1:
-            raise NotImplementedError("The simulator only finds direct children.")
-        return list(self.members.values()) if includeUtility else self.children
+    dirty = property(lambda self: history.is_dirty)
+
+    def findChildren(
+        self,
+        depth: int | None = None,
+        includeUtility: bool = False,
+        text: str = "",
+        parExpr: str = "",
+        parValue: str = "",
+        onlyNonDefaults: bool = False,
+    ) -> list[Any]:
+        if depth == 1:
+            return list(self.members.values()) if includeUtility else self.children
+        if depth or not (text or onlyNonDefaults):
+            raise NotImplementedError("The simulator finds direct children, texts, and parameters that were changed.")
+
+        def texts(node: Any) -> list[str]:
+            if text:
+                return [node.text] if isinstance(node, DAT) else []
+            return [par.expr if parExpr else str(par.val) for par in node.par.made.values() if not par.isDefault]
+
+        wanted = re.compile(fnmatch.translate(text or parExpr or parValue))
+        inside = (each for each in self.family_tree() if each is not self and not each.utility)
+        return [each for each in inside if any(map(wanted.match, texts(each)))]
 
     def create(self, op_type: Any, name: str | None = None) -> Any:
         op_type = getattr(op_type, "__name__", op_type)
@@ -120,6 +141,13 @@ class COMP(OP):
                         par.val = target.name
         return node
 
+    def copyOPs(self, originals: list[OP]) -> list[Any]:
+        """Unlike single copies, these keep the wires between them."""
+        nodes = self._thaw_together([freeze(each) for each in originals])
+        for node in nodes:
+            self._start(node)
+        return nodes
+
     def save(self, path: str, createFolders: bool = False) -> str:
         if createFolders:
             pathlib.Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -133,12 +161,14 @@ class COMP(OP):
             return None
 
     def _load(self, frozen: dict[str, Any]) -> Any:
-        node = self._thaw(frozen)
+        return self._start(self._thaw(frozen))
+
+    def _start(self, node: Any) -> Any:
         for each in node.family_tree():
             for par in each.par.made.values():
                 if par.mode is ParMode.BIND:
                     par.bindExpr = par.bindExpr
-            if each.OPType == "executeDAT" and each.value("create"):
+            if each.OPType == "executeDAT" and each.value("create") and self.allowCooking:
                 scope = {**names, "me": each, "op": each.beside}
                 exec(each.text, scope)
                 scope.get("onCreate", lambda: None)()
@@ -156,15 +186,26 @@ class COMP(OP):
             if saved["page"]:
                 node.par.made[name] = Par(node, name, saved, node.appendCustomPage(saved["page"]))
             vars(node.par[name]).update(saved["fields"], _mode=ParMode[saved["mode"]])
-        children = [node._thaw(child) for child in frozen["children"]]
-        for child, saved in zip(children, frozen["children"]):
-            for index, source, output in saved["wires"]:
-                child.rewire(index, (node.members[source], output))
-            if saved["dock"]:
-                child.dock = node.members[saved["dock"]]
-            if saved.get("above"):
-                child.above = node.members[saved["above"]]
+        if frozen["children"]:
+            node._thaw_together(frozen["children"])
         return node
+
+    def _thaw_together(self, frozen: list[dict[str, Any]]) -> list[Any]:
+        nodes = {saved["name"]: self._thaw(saved) for saved in frozen}
+        for node, saved in zip(nodes.values(), frozen):
+            for index, source, output in saved["wires"]:
+                if source in nodes:
+                    node.rewire(index, (nodes[source], output))
+            node.dock = nodes.get(saved["dock"])
+            if saved.get("above") in nodes:
+                node.above = nodes[saved["above"]]
+        return list(nodes.values())
+
+    def replace_children(self, frozen: dict[str, Any], keeping: tuple[str, ...]) -> None:
+        for node in [each for name, each in self.members.items() if name not in keeping]:
+            node.set_present(False)
+        for node in self._thaw_together([each for each in frozen["children"] if each["name"] not in keeping]):
+            self._start(node)
 
 
 class Material(OP):

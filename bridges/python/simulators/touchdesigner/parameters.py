@@ -127,6 +127,9 @@ class Par(Number):
     @mode.setter
     def mode(self, mode: ParMode) -> None:
         history.assign(self, "_mode", ParMode(mode), keeps_name=False)
+        master = self.bindMaster
+        if master is not None:
+            master.owner.ever_bound[id(self)] = self
 
     @property
     def expr(self) -> str:
@@ -145,9 +148,6 @@ class Par(Number):
     def bindExpr(self, text: str) -> None:
         history.assign(self, "_bindExpr", text, keeps_name=False)
         self.mode = ParMode.BIND
-        master = self.bindMaster
-        if master is not None:
-            master.owner.ever_bound[id(self)] = self
 
     @property
     def bindMaster(self) -> Par | None:

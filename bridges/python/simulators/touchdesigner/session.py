@@ -44,12 +44,21 @@ class Project:
         self.cookRate, self.realTime, self.saveTime = 60.0, True, ""
         self._root = root
 
+    def load(self, path: str) -> None:
+        file = pathlib.Path(self.folder, path)
+        self._root.replace_children(json.loads(file.read_bytes()), keeping=("sys", "ui"))
+        self.folder, self.name, self.saveTime = str(file.parent), file.name, time.ctime(file.stat().st_mtime)
+        sys.modules["td"].ui.panes[0].owner = self._root.op("project1") or self._root
+        history.clear()
+        history.is_dirty = False
+
     def save(self, path: str = "") -> bool:
         file = pathlib.Path(self.folder, path or self.name)
         if path and file.exists():
             raise tdError("The real one would now block on a dialog that asks whether to overwrite.")
         file.write_text(json.dumps(freeze(self._root)), encoding="utf-8")
         self.folder, self.name, self.saveTime = str(file.parent), file.name, time.ctime()
+        history.is_dirty = False
         numbered = re.fullmatch(r"(.*)\.(\d+)\.toe", file.name)
         if numbered and not path:  # It also writes the file without a number, and then goes by the next number.
             file.with_name(numbered[1] + ".toe").write_bytes(file.read_bytes())
@@ -107,6 +116,7 @@ class Session:
                 userPaletteFolder=os.path.join(home, "Documents", "Derivative", "Palette"),
             ),
         )
+        history.is_dirty = False
         sys.modules["td"] = self.td
         # ParMode is missing from td. Only __main__ has everything.
         public = {name: value for name, value in vars(self.td).items() if name[0] != "_"}

@@ -29,6 +29,7 @@ class _Block:
 class Undo:
     def __init__(self) -> None:
         self.globalState = True
+        self.is_dirty = False
         self._done: list[_Block] = []
         self._undone: list[_Block] = []
         self._open: _Block | None = None
@@ -47,7 +48,9 @@ class Undo:
         self._depth += 1
 
     def addCallback(self, callback: Callable[[bool, Any], object], info: Any = None) -> None:
-        self.record(lambda undoing: callback(undoing, info))
+        if self._open and self.globalState:
+            self._open.changes.append(lambda undoing: callback(undoing, info))
+            self._open.keeps_name = True
 
     def endBlock(self) -> None:
         if not self._open:
@@ -68,6 +71,9 @@ class Undo:
             for change in self._done[-1].changes:
                 change(False)
 
+    def clear(self) -> None:
+        self._done, self._undone, self._open, self._depth = [], [], None, 0
+
     def close_all(self) -> None:
         block, self._open, self._depth = self._open, None, 0
         if block and block.changes:
@@ -77,6 +83,7 @@ class Undo:
 
     def record(self, change: Callable[[bool], object], keeps_name: bool = True) -> None:
         on_main_thread()
+        self.is_dirty = True
         if self._open and self.globalState:
             self._open.changes.append(change)
             self._open.keeps_name |= keeps_name

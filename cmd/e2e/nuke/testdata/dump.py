@@ -30,7 +30,7 @@ def facts_of(node):
     added = [name for name in node.facts if name not in session.known_classes[node.kind]["knobs"]]
     for place, name in enumerate(added):
         fact = node.facts[name]
-        yield f"user_knobs.{name}", {"place": place, **fact, "node": fact.get("node") and path_of(fact["node"])}
+        yield f"user_knobs.{name}", {"place": place, **fact}
     for name, held in node.values.items():
         if isinstance(held, tuple):
             for index, element in enumerate(held):
