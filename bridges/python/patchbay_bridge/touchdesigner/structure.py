@@ -83,6 +83,8 @@ def _vacate(batch: NetworkBatch, network: Any, name: str | None) -> None:
 
 def _adopt(batch: NetworkBatch, node: Any, id: str | None, wanted_name: str | None, position: Sequence[float]) -> None:
     batch.created[node.id] = batch.touched[node.id] = node
+    if batch.rehearsing:  # It must go before another operator takes its name back.
+        batch.on_failure(node.destroy)
     if wanted_name and node.name != wanted_name and _child(node.parent(), wanted_name) is None:
         # An annotation ignores the name that it is made with, and may keep to that.
         with contextlib.suppress(Exception):
