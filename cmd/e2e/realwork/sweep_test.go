@@ -135,7 +135,12 @@ func (d session) sweep(counts *tally, open func()) {
 }
 
 // isWorkedOut matches what Blender works out anew when it opens a file.
-var isWorkedOut = matcher([]string{"*.override_library.properties", "*].users:", "*.texspace_", "*.point_cache.*info:", "*.is_outdated:", "*.trail_count: 0 -> 1", "*.is_override_data:", "*.persistent_uid:"})
+var isWorkedOut = matcher([]string{
+	"*.override_library.properties", "*.is_override_data:", "*.persistent_uid:", "*].users:", "*.texspace_",
+	"*.point_cache.*info:", "*.is_outdated:", "*.trail_count: 0 -> 1", "*.field.seed:", `*_use_attribute"]: False -> 0`,
+	// It drops material indices that are all zero.
+	"*.attributes.active", "*.polygon_layers_int",
+})
 
 func pathOf(change string) string {
 	path, _, _ := strings.Cut(change, ": ")

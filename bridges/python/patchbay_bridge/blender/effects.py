@@ -98,6 +98,8 @@ def check_lasts(slot: Slot) -> None:
         raise Refusal(f"has no effect, since {owner.name!r} is connected to its parent. Turn the parent instead.")
     if isinstance(owner, bpy.types.UserSolidLight):
         raise Refusal("is one of the artist's preferences, and no part of the file.")
+    if isinstance(owner, (bpy.types.FCurve, bpy.types.Driver)) and slot.name == "is_valid":
+        raise Refusal("is Blender's own finding, and is not saved.")
     if "particle_systems" in slot.place.route and slot.name in ("frame_start", "frame_end"):
         raise Refusal("is worked out from the particle settings. Set those instead.")
     override = override_of(data) if bpy.data.libraries else None

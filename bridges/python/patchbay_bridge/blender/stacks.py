@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import bpy
@@ -15,7 +16,7 @@ from .deleting import delete_on_success
 from .editing import operations
 from .effects import check_constraint, check_modifier, has_same_shape, missing_input
 from .geometry import HAS_SURFACE, world_matrix
-from .journal import Edit, refuse_if_library_decides
+from .journal import Edit, refuse_if_library_decides, restore
 from .objects import add_object, reparent
 from .replacing import swap_data
 from .values import choice, set_props
@@ -47,6 +48,10 @@ def _add(edit: Edit, obj: Any, stack: str, kind: str, name: str) -> Any:
         raise Refusal(f"{kind} moves only bones, and would do nothing on the object {obj.name!r}.")
     if kind in ("SKIN", "MULTIRES") and obj.type == "MESH":
         refuse_if_library_decides(obj.data, f"the mesh, where {kind} keeps its data")
+    if kind == "PARTICLE_SYSTEM":
+        refuse_if_library_decides(obj, "its particle systems")
+    if stack == "constraints" and items.active:
+        edit.on_failure(functools.partial(restore, items, {"active": items.active}))
     if stack == "modifiers" and kind in PHYSICS and obj not in edit.new_data:
         edit.unsure()
     try:
