@@ -135,7 +135,7 @@ func (b *bench) smallEdits() {
 		return func() { client.Call("blender_edit_scene", `{"steps":[`+steps+`]}`) }
 	}
 	remesh := `{"op":"modifier","objects":"Cube","type":"REMESH","props":{"mode":"BLOCKS","octree_depth":1}}`
-	b.time("Small edit", overStdio, 101, nil, edit(moveCube))
+	b.time("Small edit", overStdio, 21, pause, edit(moveCube))
 	b.time("Small edit of a modifier", overStdio, 21, pause, edit(`{"op":"modifier","objects":"Cube","type":"BEVEL"}`))
 	edit(remesh)()
 	b.time("The same, rehearsed", overStdio, 21, pause, edit(remesh))

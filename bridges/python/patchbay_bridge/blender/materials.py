@@ -78,5 +78,6 @@ def give_faces_material(edit: Edit, obj: Any, material: Any, faces: Faces) -> No
         _add_slot(edit, obj, material)
     index, polygons = [slot.material for slot in obj.material_slots].index(material), mesh.polygons
     for face in chosen:
-        polygons[face].material_index = index
+        if polygons[face].material_index != index:  # Even setting 0 adds a layer, which 3.4 does not save.
+            polygons[face].material_index = index
     mesh.update()
