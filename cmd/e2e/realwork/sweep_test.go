@@ -43,9 +43,9 @@ func TestEditsAreExact(t *testing.T) {
 	turn := int(*seed)
 	each(t, func(d session) {
 		counts := &tally{properties: map[string]bool{}}
-		for _, scene := range slices.Concat(oracle.ScenesForEdits, oracle.Scenes) {
+		for i, scene := range slices.Concat(oracle.ScenesForEdits, oracle.Scenes) {
 			if turn++; *sweep || turn%len(rig.Blenders) == 0 {
-				d.subtest(scene, func(d session) { d.sweep(counts, func() { d.Build(scene, d.folder()) }) })
+				d.subtest(scene, func(d session) { d.sweep(counts, i, func() { d.Build(scene, d.folder()) }) })
 			}
 		}
 		d.t.Log(counts)
@@ -63,7 +63,7 @@ func TestEditsOfPublicFilesAreExact(t *testing.T) {
 		found, _ := filepath.Glob(filepath.Join(d.folder(), "*.blend"))
 		for i, file := range found {
 			if *sweep || (turn+i)%len(rig.Blenders) == 0 {
-				d.subtest(filepath.Base(file), func(d session) { d.sweep(counts, func() { d.open(file) }) })
+				d.subtest(filepath.Base(file), func(d session) { d.sweep(counts, i, func() { d.open(file) }) })
 			}
 		}
 		turn++
@@ -75,10 +75,11 @@ func (c *tally) String() string {
 	return fmt.Sprintf("%d documents, %d properties: %d edits failed, and %d were made, saved and undone", c.documents, len(c.properties), c.failed, c.made)
 }
 
-func (d session) sweep(counts *tally, open func()) {
+func (d session) sweep(counts *tally, index int, open func()) {
+	d.Try("blender_launch_headless", nil) // A crash fails only its own document.
 	open()
 	counts.documents++
-	chance := rand.New(rand.NewPCG(*seed, uint64(counts.documents)))
+	chance := rand.New(rand.NewPCG(*seed, uint64(index+1)))
 	start := d.Dump()
 	trials := sample(chance, opTrials(start), *ops, 12)
 	trials = append(trials, d.propertyTrials(chance, counts)...)
@@ -98,9 +99,16 @@ func (d session) sweep(counts *tally, open func()) {
 			start = d.Dump()
 		}
 	}
+	var latest []trial
+	defer func() {
+		if latest != nil {
+			d.t.Log("it stopped in", latest)
+		}
+	}()
 	var copies []saved
 	var before []string
 	for group := range slices.Chunk(trials, *together) {
+		latest = group
 		d.failEach(group, chance.IntN(2) == 0)
 		counts.failed += len(group)
 		isAsAtStart(fmt.Sprint("failing ", group))
@@ -117,6 +125,8 @@ func (d session) sweep(counts *tally, open func()) {
 		}
 		isAsAtStart(fmt.Sprint("undoing ", made))
 	}
+
+	latest = nil
 
 	// What Blender drops from the untouched file too is no fault of an edit.
 	d.open(untouched)
@@ -137,9 +147,11 @@ func (d session) sweep(counts *tally, open func()) {
 // isWorkedOut matches what Blender works out anew when it opens a file.
 var isWorkedOut = matcher([]string{
 	"*.override_library.properties", "*.is_override_data:", "*.persistent_uid:", "*].users:", "*.texspace_",
-	"*.point_cache.*info:", "*.is_outdated:", "*.trail_count: 0 -> 1", "*.field.seed:", `*_use_attribute"]: False -> 0`,
+	"*.point_cache.*info:", "*.is_outdated:", "*.is_frame_skip:", "*.trail_count: 0 -> 1", "*.field.seed:", `*_use_attribute"]: False -> 0`,
 	// It drops material indices that are all zero.
 	"*.attributes.active", "*.polygon_layers_int",
+	// A later case may put another material in this one's place.
+	`materials["Made trim"]*: removed`,
 })
 
 func pathOf(change string) string {

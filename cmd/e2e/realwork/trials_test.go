@@ -66,7 +66,7 @@ var opCases = []struct{ steps, changes string }{
 	{`{"op": "driver", "target": $S, "path": "color[0]", "expression": "frame / 100"}`, "$object.animation_data $object.color"},
 	{`{"op": "render", "engine": "CYCLES", "resolution": [64, 48], "format": "OPEN_EXR", "fps": 25, "samples": 3}`, "$scene.render $scene.cycles $scene.eevee"},
 	{`{"op": "set", "target": $S, "props": {"[\"Made\"]": 2}}`, `$object["Made"]`},
-	{`{"op": "delete", "objects": $S, "mode": "detach_keep_world"}`, "$object $copy $children $new $unshared *->_None $scene.view_layers[*].objects"},
+	{`{"op": "delete", "objects": $S, "mode": "detach_keep_world"}`, "$object $copy $children $new $unshared *->_None *.driver.is_valid objects[\"Follower\"].empty_display_size $scene.view_layers[*].objects"},
 }
 
 // opTrials fits the cases to a document.
@@ -83,7 +83,7 @@ func opTrials(dump string) (trials []trial) {
 	if !has || strings.Contains(material, `", "`) {
 		material = `"Made material"`
 	}
-	keys := "shape_keys[" + strings.TrimPrefix(value(dump, mesh+".shape_keys"), "Key ") + "].key_blocks[*].data"
+	keys := "shape_keys[" + strings.TrimPrefix(value(dump, mesh+".shape_keys"), "Key ") + "].*.data"
 	words := map[string][]string{
 		"$new": {
 			`*["Made`, "scenes[*collection.children:", "scenes[*collection.objects:", "scenes[*].collection.collection_", "scenes[*collection_objects[",
@@ -116,12 +116,12 @@ func opTrials(dump string) (trials []trial) {
 	return trials
 }
 
-// reaching are the properties that by their meaning show in other data-blocks too.
+// reaching are the properties that by their meaning show in other data-blocks too, as an action's do.
 var reaching = regexp.MustCompile(`\.(name|frame_current|frame_float|frame_subframe|data|active_material|material|action|use_(mesh_)?mirror_\w+)$|Light\.type`)
 
 // propertyChanges allows a property to change only the data-block that holds it.
 func propertyChanges(property oracle.Property) []string {
-	if reaching.MatchString(property.Name) {
+	if reaching.MatchString(property.Name) || strings.HasPrefix(property.Holder, "actions[") {
 		return []string{"*"}
 	}
 	return []string{property.Holder}

@@ -46,6 +46,8 @@ def check_constraint(edit: Edit, obj: Any, constraint: Any) -> None:
             return
         if not getattr(constraint, "target", True) and constraint.type not in ("PIVOT", "ACTION"):
             edit.warn(f"{constraint.name} on {obj.name} does nothing until it has a target.")
+        elif not constraint.is_valid and not getattr(constraint, "target", None):
+            edit.warn(f"{constraint.name} on {obj.name} does nothing until more of it is set.")
         elif not constraint.is_valid:
             edit.position = position
             raise Refusal(
@@ -98,8 +100,9 @@ def check_lasts(slot: Slot) -> None:
         raise Refusal(f"has no effect, since {owner.name!r} is connected to its parent. Turn the parent instead.")
     if isinstance(owner, bpy.types.UserSolidLight):
         raise Refusal("is one of the artist's preferences, and no part of the file.")
-    if isinstance(owner, (bpy.types.FCurve, bpy.types.Driver)) and slot.name == "is_valid":
-        raise Refusal("is Blender's own finding, and is not saved.")
+    is_finding = isinstance(owner, (bpy.types.FCurve, bpy.types.Driver)) and slot.name == "is_valid"
+    if is_finding or (isinstance(owner, bpy.types.NodeSocket) and slot.name in ("name", "enabled", "type")):
+        raise Refusal("is worked out by Blender, which would not keep a change.")
     if "particle_systems" in slot.place.route and slot.name in ("frame_start", "frame_end"):
         raise Refusal("is worked out from the particle settings. Set those instead.")
     override = override_of(data) if bpy.data.libraries else None

@@ -183,7 +183,7 @@ def unwrap(edit: Edit, objects: list[str], method: str = "smart", size: float = 
         if method == "cube":
             project_cube(edit, obj, size)
             continue
-        _set_uvs(edit, obj, _unwrapped(obj.data, method))
+        _set_uvs(edit, obj, _unwrapped(edit, obj.data, method))
 
 
 def _set_uvs(edit: Edit, obj: Any, numbers: array.array[float]) -> None:
@@ -230,11 +230,11 @@ def project_cube(edit: Edit, obj: Any, size: float) -> None:
     _set_uvs(edit, obj, uvs)
 
 
-def _unwrapped(mesh: Any, method: str) -> array.array[float]:
+def _unwrapped(edit: Edit, mesh: Any, method: str) -> array.array[float]:
     """Return u and v for each corner of each face. Only operators can unwrap, so they work on a stand-in."""
     copy = mesh.copy()
     compat.activate_uv_map(copy)
-    with _in_edit_mode(copy) as stand_in:
+    with _in_edit_mode(edit, copy) as stand_in:
         bpy.ops.mesh.reveal()
         bpy.ops.mesh.select_all(action="SELECT")
         if method == "seams":
@@ -249,7 +249,7 @@ def _unwrapped(mesh: Any, method: str) -> array.array[float]:
 
 
 @contextlib.contextmanager
-def _in_edit_mode(mesh: Any) -> Iterator[Any]:
+def _in_edit_mode(edit: Edit, mesh: Any) -> Iterator[Any]:
     layer = bpy.context.view_layer
     active, selected = layer.objects.active, list(layer.objects.selected)
     holder = bpy.data.objects.new("(stand-in)", mesh)
@@ -265,7 +265,7 @@ def _in_edit_mode(mesh: Any) -> Iterator[Any]:
     finally:
         if holder.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        bpy.data.batch_remove([holder, mesh])
+        edit.remove([holder, mesh])
         layer.objects.active = active
         for obj in selected:
             obj.select_set(True)

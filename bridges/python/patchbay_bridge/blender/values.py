@@ -221,10 +221,12 @@ def _note_loss(edit: Edit, slot: Slot, old: Any, new: Any) -> None:
 
 def _leaves_a_trace(owner: Any, name: str) -> bool:
     """Whether setting a property changes something that setting it back would leave."""
+    if name == "width_hidden":  # It starts below its own minimum.
+        return True
     if name == "use_nodes":
         return getattr(owner, "node_tree", True) is None
     if name in ("file_format", "media_type") and isinstance(owner, bpy.types.ImageFormatSettings):
-        return bpy.app.version >= (4, 4) and not owner.linear_colorspace_settings.name
+        return bpy.app.version >= (4, 0) and not owner.linear_colorspace_settings.name
     # One of several becomes the active one.
     return name.startswith(("active", "is_active")) and isinstance(getattr(owner, name), bool)
 
