@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,11 +41,10 @@ func TestEditsAreExact(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes a minute")
 	}
-	turn := int(*seed)
 	each(t, func(d session) {
 		counts := &tally{properties: map[string]bool{}}
 		for i, scene := range slices.Concat(oracle.ScenesForEdits, oracle.Scenes) {
-			if turn++; *sweep || turn%len(rig.Blenders) == 0 {
+			if d.hasTurn(i) {
 				d.subtest(scene, func(d session) { d.sweep(counts, i, func() { d.Build(scene, d.folder()) }) })
 			}
 		}
@@ -56,19 +56,22 @@ func TestEditsOfPublicFilesAreExact(t *testing.T) {
 	if *files == "" {
 		t.Skip("-files names no folder")
 	}
-	turn := int(*seed)
 	each(t, func(d session) {
 		counts := &tally{properties: map[string]bool{}}
 		rig.Must(d.t, os.CopyFS(d.folder(), os.DirFS(*files)))
 		found, _ := filepath.Glob(filepath.Join(d.folder(), "*.blend"))
 		for i, file := range found {
-			if *sweep || (turn+i)%len(rig.Blenders) == 0 {
+			if d.hasTurn(i) {
 				d.subtest(filepath.Base(file), func(d session) { d.sweep(counts, i, func() { d.open(file) }) })
 			}
 		}
-		turn++
 		d.t.Log(counts)
 	})
+}
+
+// hasTurn says whether this version takes a document.
+func (d session) hasTurn(index int) bool {
+	return *sweep || rig.Blenders[(index+int(*seed))%len(rig.Blenders)] == path.Base(d.t.Name())
 }
 
 func (c *tally) String() string {
@@ -135,8 +138,8 @@ func (d session) sweep(counts *tally, index int, open func()) {
 		d.open(each.file)
 		changed := changedPaths(before[i], each.dump)
 		lost := slices.DeleteFunc(oracle.Diff(each.dump, d.Dump()), func(change string) bool {
-			path := pathOf(change)
-			return !changed[path] || neverSaved[path] || isWorkedOut(change)
+			where := pathOf(change)
+			return !changed[where] || neverSaved[where] || isWorkedOut(change)
 		})
 		if len(lost) > 0 {
 			d.t.Errorf("saving lost %d values of %s:\n%s", len(lost), each.steps, strings.Join(lost[:min(len(lost), 8)], "\n"))
@@ -155,8 +158,8 @@ var isWorkedOut = matcher([]string{
 })
 
 func pathOf(change string) string {
-	path, _, _ := strings.Cut(change, ": ")
-	return path
+	where, _, _ := strings.Cut(change, ": ")
+	return where
 }
 
 func changedPaths(before, after string) map[string]bool {

@@ -221,7 +221,7 @@ def _note_loss(edit: Edit, slot: Slot, old: Any, new: Any) -> None:
 
 def _leaves_a_trace(owner: Any, name: str) -> bool:
     """Whether setting a property changes something that setting it back would leave."""
-    if name == "width_hidden":  # It starts below its own minimum.
+    if name in ("width_hidden", "order_u", "order_v"):  # They can start outside their own limits.
         return True
     if name == "use_nodes":
         return getattr(owner, "node_tree", True) is None
