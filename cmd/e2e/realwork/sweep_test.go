@@ -124,7 +124,7 @@ func (d session) sweep(counts *tally, index int, open func()) {
 			copies, before = append(copies, saved{copyAs(fmt.Sprint(len(copies))), edited, fmt.Sprint(made)}), append(before, start)
 		}
 		for range made {
-			d.Call("blender_undo_last_snapshot", nil).Has("Undid")
+			d.undoEdit()
 		}
 		isAsAtStart(fmt.Sprint("undoing ", made))
 	}
@@ -147,14 +147,24 @@ func (d session) sweep(counts *tally, index int, open func()) {
 	}
 }
 
+// undoEdit passes over the step that saving a copy leaves in sculpt mode.
+func (d session) undoEdit() {
+	result := d.Call("blender_undo_last_snapshot", nil)
+	for strings.Contains(result.Text, `undo "Patchbay: Run Python"`) {
+		d.artist.Call("blender_undo_last_snapshot", nil).Has("Undid")
+		result = d.Call("blender_undo_last_snapshot", nil)
+	}
+	result.Has("Undid")
+}
+
 // isWorkedOut matches what Blender works out anew when it opens a file.
 var isWorkedOut = matcher([]string{
 	"*.override_library.properties", "*.is_override_data:", "*.persistent_uid:", "*].users:", "*.texspace_",
 	"*.point_cache.*info:", "*.is_outdated:", "*.is_frame_skip:", "*.trail_count: 0 -> 1", "*.field.seed:", `*_use_attribute"]: False -> 0`,
 	// It drops material indices that are all zero.
 	"*.attributes.active", "*.polygon_layers_int",
-	// A later case may put another material in this one's place.
-	`materials["Made trim"]*: removed`,
+	// A later case may replace this material, or apply this group.
+	`materials["Made trim"]*: removed`, `node_groups[* Nodes"]*: removed`,
 })
 
 func pathOf(change string) string {

@@ -100,6 +100,8 @@ def check_lasts(slot: Slot) -> None:
         raise Refusal(f"has no effect, since {owner.name!r} is connected to its parent. Turn the parent instead.")
     if isinstance(owner, bpy.types.UserSolidLight):
         raise Refusal("is one of the artist's preferences, and no part of the file.")
+    if slot.place.route[:1] == ("tool_settings",) and slot.prop.type == "POINTER":
+        raise Refusal("is the artist's choice for a tool, which no undo could take back.")
     is_finding = isinstance(owner, (bpy.types.FCurve, bpy.types.Driver)) and slot.name == "is_valid"
     if is_finding or (isinstance(owner, bpy.types.NodeSocket) and slot.name in ("name", "enabled", "type")):
         raise Refusal("is worked out by Blender, which would not keep a change.")
