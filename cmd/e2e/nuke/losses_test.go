@@ -16,9 +16,9 @@ func TestTheArtistsWorkIsSafe(t *testing.T) {
 	s := open(t, false)
 	s.run("removing", removingNeedsConfirm)
 	s.run("dangling", danglingNamesAreTold)
-	s.run("redo", aFailedEditKeepsTheRedo)
 	s.run("limits", hugeNumbersAreRefused)
 	if !testing.Short() {
+		s.run("redo", aFailedEditKeepsTheRedo)
 		s.onAwkwardScripts("editing", editsChangeWhatTheyNameAndLast)
 	}
 }

@@ -144,7 +144,9 @@ func TestEditsChangeWhatTheyNameAndLast(t *testing.T) {
 						s.t.Fatalf("%s also changed %s", step, change)
 					}
 				}
-				s.python(fmt.Sprintf("project.save(%[1]q); project.load(%[1]q)", filepath.Join(s.rig.UserHome, fmt.Sprint(project, round, ".toe"))))
+				file := filepath.Join(s.rig.UserHome, fmt.Sprint(project, round, ".toe"))
+				s.python(fmt.Sprintf("project.save(%q)", file))
+				s.python(fmt.Sprintf("project.load(%q)", file))
 				s.unchanged(after, step)
 			}
 			last := s.dump()

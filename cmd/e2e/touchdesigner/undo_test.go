@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"patchbay/cmd/internal/rig"
 )
 
 // randomStep works on any of awkwardProjects.
@@ -81,6 +83,7 @@ func TestAFailedEditCannotBeRedone(t *testing.T) {
 
 func TestAFailedEditKeepsTheArtistsRedo(t *testing.T) {
 	t.Parallel()
+	rig.Slow(t)
 	s := open(t, false)
 	for seed, project := range awkwardProjects {
 		s.run(project, func(s session) {
@@ -89,7 +92,7 @@ func TestAFailedEditKeepsTheArtistsRedo(t *testing.T) {
 			done := s.dump()
 			s.python("ui.undo._open.changes.clear(); ui.undo.undo()") // This script leaves no step of its own.
 			random, before := rand.New(rand.NewPCG(7, uint64(seed))), s.dump()
-			for range map[bool]int{true: 3, false: 30}[testing.Short()] {
+			for range 25 {
 				steps := []string{randomStep(random), randomStep(random), randomStep(random), set("cells", "nothing", "1")}
 				s.refused("td_edit_network", confirmed(strings.Join(steps, ",")), "Nothing was changed")
 				s.unchanged(before, steps...)

@@ -18,6 +18,9 @@ from .history import can_undo, refuse_if_rendering, script
 from .reading import has_error, read
 from .registry import methods
 
+# Setting one of these can reset other knobs, which setting it back would not restore.
+RESETTING_KNOBS = ("colorManagement", "OCIO_config", "file", "file_type", "display", "in1", "in2", "out1", "out2")
+
 
 @contextlib.contextmanager
 def undo_group(label: str) -> Iterator[None]:
@@ -146,7 +149,10 @@ class ScriptBatch(GraphBatch):
 
     def needs_rehearsal(self) -> bool:
         """An undo step ends what the artist could redo, even if it is cancelled."""
-        return self.undoable and not edition.LIMITED and bool(nuke.Undo.redoSize())
+        if not self.undoable or edition.LIMITED or not nuke.Undo.redoSize():
+            return False
+        changes = (step.get("params") for step in self.steps if step.get("op") == "set")
+        return not any(name in RESETTING_KNOBS for params in changes if isinstance(params, dict) for name in params)
 
     @contextlib.contextmanager
     def context(self) -> Iterator[None]:

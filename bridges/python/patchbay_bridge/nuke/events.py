@@ -72,6 +72,7 @@ def _closing() -> None:
     if not script.is_restoring:
         _path = ""
         with contextlib.suppress(Exception):
+            script.describe(document=script_path())  # No call may have come since it was saved.
             script.opened("")
 
 
@@ -93,6 +94,8 @@ def _note_loaded() -> None:
 
 def _saving() -> None:
     _waiting["script_saved"] = None
+    with contextlib.suppress(Exception):  # The history follows each name, even if no call comes between two.
+        script.describe(document=script_path())
 
 
 _SCRIPT_CALLBACKS = {"OnScriptLoad": _loading, "OnScriptSave": _saving, "OnScriptClose": _closing}

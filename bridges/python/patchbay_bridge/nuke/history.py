@@ -103,13 +103,12 @@ class Script(GraphDocument):
         asked, path = path, for_nuke(os.path.splitext(path)[0] + edition.SCRIPT_EXTENSION)
         if os.path.exists(path):
             raise Refusal(f"{path} exists already, and {edition.NAME} cannot save as {asked}.")
+        notes = self._read(file, path)
+        self.opened(path)
         try:
-            notes = self._read(file, path)
             nuke.scriptSaveAs(path, overwrite=1)
         except RuntimeError as error:
             raise Failure(f"The copy is open, but was not saved as {path}: {error}") from None
-        finally:
-            self.opened(script_path())
         return notes
 
     def _read(self, file: str, name: str) -> list[str]:

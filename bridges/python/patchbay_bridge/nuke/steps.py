@@ -12,13 +12,13 @@ import nuke
 from ..errors import Refusal, unknown
 from ..expressions import Dialect, translate
 from . import allowed, edition, events, limits, safety
-from .editing import ScriptBatch, operations
+from .editing import RESETTING_KNOBS, ScriptBatch, operations
 from .finding import check_name, find_group, group_name, nodes_in
 from .reading import find_knob, is_unreadable, work_in
 from .setting import Setter, load_footage
 
-# These reveal other knobs or fill their menus, so they are set first.
-EARLY_KNOBS = ("colorManagement", "OCIO_config", "file", "file_type", "display", "in1", "in2", "out1", "out2")
+# They also reveal other knobs or fill their menus, so they are set first.
+EARLY_KNOBS = RESETTING_KNOBS
 GRADE_LABELS = {"lift": "black", "gain": "white", "offset": "add"}
 COMPONENTS = {"XY_Knob": "xy", "XYZ_Knob": "xyz", "WH_Knob": "wh", "Color_Knob": "rgb", "AColor_Knob": "rgba"}
 NUKE = Dialect(choice="({test} ? {then} : {otherwise})")
@@ -139,6 +139,8 @@ def _setting(batch: ScriptBatch, node: Any, name: str) -> Iterator[Setter]:
     where = f"{'root' if node.Class() == 'Root' else node.fullName()}.{name}"
     before = set() if node in batch.created else work_in(node, knob)
     yield Setter(batch.request, knob, where)
+    if name in ("xpos", "ypos") and knob.isAnimated():
+        raise Refusal(f"{where} is a place in the Node Graph, which takes neither keys nor an expression.")
     limits.check(node.Class(), name, knob, where)
     after = work_in(node, knob)
     for piece in sorted(before - after):

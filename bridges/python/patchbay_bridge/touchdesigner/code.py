@@ -11,6 +11,7 @@ from ..errors import Refusal, unknown
 from ..request import RAW_PYTHON, Request
 from ..scripting import run_script
 from .editing import NetworkBatch, operations, script_step
+from .events import changes
 from .network import find, of_family
 from .registry import methods
 from .structure import text
@@ -25,7 +26,9 @@ def _namespace() -> dict[str, Any]:
 @methods.needing(RAW_PYTHON)
 def execute_code(request: Request, code: str) -> dict[str, Any]:
     with script_step(request, "Run Python"):
-        return run_script(request, code, _namespace())
+        outcome = run_script(request, code, _namespace())
+    changes.check_file()  # It may have saved the project, and the next call may open another.
+    return outcome
 
 
 @methods.needing(RAW_PYTHON)
