@@ -49,7 +49,7 @@ REASONS = {
     "Reading it creates an attribute, which is listed if it exists": """
         MeshUVLoopLayer.vertex_selection MeshUVLoopLayer.edge_selection MeshUVLoopLayer.pin
     """,
-    "Reading it changes another of particle editing's settings": "ParticleEdit.tool",
+    "Blender sets it by itself, from the physics of the active object": "ParticleEdit.type",
     "Reading it crashes Blender 4.3. It holds the settings of one tool": "ToolSettings.uv_sculpt",
     "Worked out from listed values, and stale until Blender next needs it": """
         Object.matrix_world Object.matrix_local Object.matrix_basis Object.dimensions Object.bound_box
