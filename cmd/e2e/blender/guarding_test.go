@@ -89,6 +89,9 @@ func rollsBackAnyProperty(s *studio) {
 	}
 	s.edit("%s", strings.Join(s.tryAndTakeBack(steps("one_of_everything")), ","))
 	s.python("%s\nwire_at_random()", changesScript)
+	// 3.4 miscounts a font's users until an undo counts them again.
+	s.edit(`{"op":"create","type":"empty"}`)
+	s.Call("blender_undo_last_snapshot", nil)
 	changes, before := steps("random_changes"), s.dump()
 	accepted := len(s.tryAndTakeBack(changes))
 	if left := s.changesSince(before); left != "" || accepted < len(changes)*3/4 {
