@@ -86,7 +86,8 @@ def write(file, seed):
                     declared = f"{struct.bl_rna.identifier}.{name}"
                     if declared in found or kind == "COLLECTION" or prop.is_readonly:
                         continue
-                    if (value := other_value(struct, prop, chance)) is not None:
+                    value = other_value(struct, prop, chance)
+                    if value is not None:
                         found[declared] = {
                             "Name": declared,
                             "Kind": f"{kind} {prop.subtype} {getattr(prop, 'is_array', False)}",
