@@ -160,11 +160,11 @@ func (d session) undoEdit() {
 // isWorkedOut matches what Blender works out anew when it opens a file.
 var isWorkedOut = matcher([]string{
 	"*.override_library.properties", "*.is_override_data:", "*.persistent_uid:", "*].users:", "*.texspace_",
-	"*.point_cache.*info:", "*.is_outdated:", "*.is_frame_skip:", "*.trail_count: 0 -> 1", "*.field.seed:", `*_use_attribute"]: False -> 0`,
+	"*.point_cache.*info:", "*.is_outdated:", "*.is_frame_skip:", "*.nodes.active: removed None", "*.trail_count: 0 -> 1", "*.field.seed:", `*_use_attribute"]: False -> 0`,
 	// It drops material indices that are all zero.
 	"*.attributes.active", "*.polygon_layers_int",
-	// A later case may replace this material, or apply this group.
-	`materials["Made trim"]*: removed`, `node_groups[* Nodes"]*: removed`,
+	// A later case may replace this material, or apply this group or these particles.
+	`materials["Made trim"]*: removed`, `node_groups[* Nodes"]*: removed`, "particles[*: removed",
 })
 
 func pathOf(change string) string {

@@ -90,7 +90,7 @@ func opTrials(dump string) (trials []trial) {
 			"collections[*].objects:", "collections[*].collection_objects[", "scenes[*].view_layers[*].objects:", "*.objects[*: added", "*.objects[*: removed",
 		},
 		"$added":    {"objects[*: added", "meshes[*: added", "shape_keys[*: added", "actions[*: added", "lights[*: added", "cameras[*: added", "particles[*: added"},
-		"$unshared": {`*.001"]`, "scenes[*layer_collection"},
+		"$unshared": {`*.001"]`, "scenes[*].collection.children[", "scenes[*layer_collection"},
 		"$place":    {object + ".location", object + ".rotation_", object + ".scale"},
 		"$children": {"objects[*].matrix_parent_inverse", "objects[*].parent:", "objects[*].location", "objects[*].rotation_", "objects[*].scale"},
 		"$mesh":     {mesh, keys, object + ".active_shape_key"},

@@ -102,6 +102,10 @@ def check_lasts(slot: Slot) -> None:
         raise Refusal("is one of the artist's preferences, and no part of the file.")
     if slot.place.route[:1] == ("tool_settings",) and slot.prop.type == "POINTER":
         raise Refusal("is the artist's choice for a tool, which no undo could take back.")
+    if slot.place.route[:1] == ("tool_settings",) and is_out_of_range(slot):
+        raise Refusal("has never been set up by its tool, so no undo could take a change back.")
+    if slot.name == "name" and not slot.custom and getattr(owner, "is_embedded_data", False):
+        raise Refusal("is fixed. Rename what it belongs to instead.")
     is_finding = isinstance(owner, (bpy.types.FCurve, bpy.types.Driver)) and slot.name == "is_valid"
     if is_finding or (isinstance(owner, bpy.types.NodeSocket) and slot.name in ("name", "enabled", "type")):
         raise Refusal("is worked out by Blender, which would not keep a change.")
@@ -123,6 +127,12 @@ def check_lasts(slot: Slot) -> None:
             f"cannot be overridden: {override.name!r} is a library override, and Blender would not keep the change. "
             "The artist can make it editable or local, or change it in its own file."
         )
+
+
+def is_out_of_range(slot: Slot) -> bool:
+    """Whether a whole number holds a value that Blender would not accept again."""
+    prop = slot.prop
+    return prop.type == "INT" and not prop.is_array and not prop.hard_min <= slot.whole() <= prop.hard_max
 
 
 def check_stored(edit: Edit, slot: Slot, old: Any, wanted: Any) -> None:

@@ -13,7 +13,7 @@ import bpy
 from ..errors import Refusal, unknown
 from . import compat, tool_settings
 from .authorship import WHOLE, is_own
-from .effects import check_lasts, check_stored
+from .effects import check_lasts, check_stored, is_out_of_range
 from .guards import check_change, is_blenders_own
 from .journal import Edit, Reversal, refuse_if_linked
 from .moved_settings import choice_names, local_params
@@ -235,7 +235,7 @@ def _reversal(slot: Slot) -> Reversal:
     owner = slot.place.get()
     if slot.custom or isinstance(owner, bpy.types.NodeSocket):
         return Reversal.SURE
-    if _is_among(ONE_WAY, slot) or _leaves_a_trace(owner, slot.name):
+    if _is_among(ONE_WAY, slot) or _leaves_a_trace(owner, slot.name) or is_out_of_range(slot):
         return Reversal.NONE
     is_plain = isinstance(owner, (bpy.types.Object, bpy.types.PoseBone)) and slot.prop.type in ("FLOAT", "BOOLEAN")
     return Reversal.SURE if is_plain else Reversal.LIKELY
