@@ -117,7 +117,7 @@ func opTrials(dump string) (trials []trial) {
 }
 
 // reaching are the properties that by their meaning show in other data-blocks too, as an action's do.
-var reaching = regexp.MustCompile(`\.(name|frame_current|frame_float|frame_subframe|data|active_material|material|action|use_(mesh_)?mirror_\w+)$|Light\.type`)
+var reaching = regexp.MustCompile(`\.(name|frame_current|frame_float|frame_subframe|frame_map_(old|new)|data|active_material|material|action|use_(mesh_)?mirror_\w+)$|Light\.type`)
 
 // propertyChanges allows a property to change only the data-block that holds it.
 func propertyChanges(property oracle.Property) []string {

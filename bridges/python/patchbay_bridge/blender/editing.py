@@ -36,15 +36,23 @@ def in_object_mode() -> Iterator[None]:
     if not active or active.mode == "OBJECT":
         yield
         return
-    name, mode = active.name_full, active.mode
-    together = {obj.name_full for obj in bpy.context.view_layer.objects if obj.mode == _mode_of_others(mode)}
+    was_active, mode = {active.name_full: active.as_pointer()}, active.mode
+    objects = bpy.context.view_layer.objects
+    together = {obj.name_full: obj.as_pointer() for obj in objects if obj.mode == _mode_of_others(mode)}
     bpy.ops.object.mode_set(mode="OBJECT")
     try:
         yield
     finally:
         active = bpy.context.view_layer.objects.active
-        if active and active.name_full == name and bpy.ops.object.mode_set.poll():
-            _enter(mode, together)
+        if active and active.name_full in _names_now(was_active) and bpy.ops.object.mode_set.poll():
+            _enter(mode, _names_now(together))
+
+
+def _names_now(addresses: dict[str, int]) -> set[str]:
+    """An object keeps its name through a restore, and its address through a rename."""
+    present = {obj.as_pointer(): obj.name_full for obj in bpy.context.view_layer.objects}
+    names = set(present.values())
+    return {name if name in names else present.get(address, name) for name, address in addresses.items()}
 
 
 def _mode_of_others(mode: str) -> str:
