@@ -61,7 +61,6 @@ func boxRows(count int) []heavyRow {
 
 // heavy measures edits and looks in large scenes, and in a tenth of each.
 func (b *bench) heavy() {
-	b.scoped(b.smallEdits)
 	for _, share := range []int{10, 1} {
 		if share == 1 && b.onlyTenth {
 			break
@@ -126,24 +125,4 @@ func (b *bench) processorTime(pid int) (total float64) {
 		total += nanoseconds / 1e6
 	}
 	return total
-}
-
-// smallEdits measures what a rehearsal adds, and how soon a runaway is refused.
-func (b *bench) smallEdits() {
-	_, client, _ := b.heavyBlender(0)
-	edit := func(steps string) func() {
-		return func() { client.Call("blender_edit_scene", `{"steps":[`+steps+`]}`) }
-	}
-	remesh := `{"op":"modifier","objects":"Cube","type":"REMESH","props":{"mode":"BLOCKS","octree_depth":1}}`
-	b.time("Small edit", overStdio, 21, pause, edit(moveCube))
-	b.time("Small edit of a modifier", overStdio, 21, pause, edit(`{"op":"modifier","objects":"Cube","type":"BEVEL"}`))
-	edit(remesh)()
-	b.time("The same, rehearsed", overStdio, 21, pause, edit(remesh))
-	for _, runaway := range [][2]string{
-		{"Refusing by estimate", `{"op":"modifier","objects":"Cube","type":"REMESH","props":{"mode":"VOXEL","voxel_size":0.0005}}`},
-		{"Refusing by rehearsal", `{"op":"nodes","target":"Cube","nodes":[{"name":"fine","type":"GeometryNodeMeshGrid",` +
-			`"params":{"Vertices X":20000,"Vertices Y":20000}},{"name":"Group Output","in":{"Geometry":"fine"}}]}`},
-	} {
-		b.time(runaway[0], overStdio, 3, nil, func() { client.Refused("blender_edit_scene", `{"steps":[`+runaway[1]+`]}`, "could freeze") })
-	}
 }

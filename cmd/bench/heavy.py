@@ -1,5 +1,6 @@
 """Heavy scenes, and the best plain script for each row of heavy.go. Each of those runs as one undo step."""
 
+import os
 import time
 
 import bmesh
@@ -120,6 +121,13 @@ def project_cube():
 
 def overview():
     return [(obj.name, obj.type, obj.location[:], obj.dimensions[:]) for obj in list(C.scene.objects)[:50]]
+
+
+def save_and_open():
+    path = os.path.expanduser("~/copy.blend")
+    C.preferences.filepaths.file_preview_type = "NONE"
+    bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=False)
+    bpy.ops.wm.open_mainfile(filepath=path, load_ui=False)
 
 
 def timed(work, is_edit):

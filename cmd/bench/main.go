@@ -28,7 +28,7 @@ type bench struct {
 func main() {
 	b := &bench{}
 	flag.StringVar(&b.blender, "blender", rig.Blenders[0], "the Blender version to open")
-	only := flag.String("only", "start,blender,graphs,footprint,families,surfaces,heavy", "the groups of rows to measure")
+	only := flag.String("only", "start,blender,graphs,footprint,families,surfaces,heavy,history", "the groups of rows to measure")
 	flag.BoolVar(&b.onlyTenth, "tenth", false, "measure heavy scenes only at a tenth of their size")
 	flag.Func("peer", "a JSON file that describes another MCP server", b.addPeer)
 	flag.Parse()
@@ -38,7 +38,7 @@ func main() {
 	rig.Must(b, os.Setenv("CGO_ENABLED", "0")) // As it is released.
 	groups := map[string]func(){
 		"start": b.start, "blender": b.blenderWindows, "graphs": b.graphs, "footprint": b.footprint, "families": b.families, "surfaces": b.surfaces,
-		"heavy": b.heavy,
+		"heavy": b.heavy, "history": b.history,
 	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if groups[name] == nil {

@@ -69,6 +69,8 @@ func (c Copy) Title() string {
 	return fmt.Sprintf("the checkpoint %q of %s", c.Name, c.Time.Format(time.DateTime))
 }
 
+func (c Copy) numbered() string { return fmt.Sprint(c.Name, " ", c.Number) }
+
 func (c Copy) save() error { return atomicfile.WriteJSON(filepath.Join(c.Folder, copyFile), c) }
 
 func (d *document) loadCopies() {
@@ -115,7 +117,7 @@ func (s *Store) Copies(id string) []Copy {
 	all, taken := s.copiesOf(s.withID(id)), map[string]bool{}
 	for i, each := range slices.Backward(all) {
 		for each.Name != "" && taken[all[i].Name] {
-			all[i].Name += fmt.Sprint(" ", each.Number)
+			all[i].Name = all[i].numbered()
 		}
 		taken[all[i].Name] = true
 	}
@@ -181,7 +183,7 @@ func (s *Store) finish(instance bridges.Greeting, taken Copy, copied bridges.Cop
 
 func (s *Store) commit(d *document, taken Copy, facts json.RawMessage) (Copy, error) {
 	for _, each := range s.copiesOf(d) {
-		if taken.Name != "" && each.Name == taken.Name {
+		if taken.Name != "" && (each.Name == taken.Name || each.Name == fmt.Sprint(taken.Name, " ", each.Number)) {
 			taken.Number = max(taken.Number, each.Number)
 		}
 	}
@@ -207,31 +209,6 @@ func sizeOf(folder string) (bytes int64) {
 		return nil
 	})
 	return bytes
-}
-
-// Delete takes a copy out of a document's history, and off the disk unless another document lists it.
-// The document's latest stays on as a safety copy, since its host counts on that.
-func (s *Store) Delete(documentID, id string) error {
-	defer s.lock()()
-	defer s.options.OnChange()
-	d := s.withID(documentID)
-	owner, index := s.owner(id)
-	if d == nil || owner == nil {
-		return nil
-	}
-	isListed := slices.ContainsFunc(s.documents, func(other *document) bool {
-		return other != d && slices.ContainsFunc(s.copiesOf(other), func(each Copy) bool { return each.ID == id })
-	})
-	switch {
-	case isListed:
-		d.Deleted = append(d.Deleted, id)
-		return d.save()
-	case id == d.newest().ID:
-		kept := &owner.copies[index]
-		kept.Checkpoint, kept.Name = false, ""
-		return kept.save()
-	}
-	return owner.drop(id)
 }
 
 func (s *Store) owner(id string) (*document, int) {

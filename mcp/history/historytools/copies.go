@@ -66,7 +66,7 @@ func RestoreKeeping(ctx context.Context, call *tools.Call, wanted history.Copy, 
 	}
 	outcome, err := Load(ctx, call, wanted)
 	if bridges.ChangedNothing(err) {
-		_ = Delete(call, present)
+		_ = call.History().Unname(present.ID)
 	}
 	if err != nil {
 		return outcome, err

@@ -170,7 +170,7 @@ def _refuse_if_links_are_down() -> None:
 
 
 def _is_painting() -> bool:
-    areas = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
+    areas: list[Any] = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
     in_editor = any(area.type == "IMAGE_EDITOR" and area.spaces.active.mode == "PAINT" for area in areas)
     return not bpy.app.background and (in_editor or bpy.context.mode in ("PAINT_TEXTURE", "SCULPT"))
 
