@@ -50,7 +50,7 @@ type Step struct {
 	ChangedCount int      `json:"changed_count,omitempty"`
 	Deleted      []string `json:"deleted,omitempty"`
 	DeletedCount int      `json:"deleted_count,omitempty"`
-	// NoUndo is set if the host cannot undo it.
+	// NoUndo is set if the host's undo does not lead past it.
 	NoUndo bool `json:"no_undo,omitempty"`
 	// Undid is the id of the step that this one took back.
 	Undid string `json:"undid,omitempty"`

@@ -1,6 +1,10 @@
 package blender
 
-import "patchbay/mcp/graph"
+import (
+	"strings"
+
+	"patchbay/mcp/graph"
+)
 
 var opWords = map[string]string{
 	"place": "placed %s", "parent": "parented %s", "modifier": "changed the modifiers of %s", "constraint": "changed the constraints of %s",
@@ -12,6 +16,9 @@ var opWords = map[string]string{
 
 // stepWords tells the history of a step.
 func stepWords(step graph.Step) string {
+	if target, _ := step.Extra["target"].(string); step.Op == "set" && (target == "scene" || target == "world" || strings.Contains(target, ":")) {
+		return "changed the " + strings.Replace(target, ":", " ", 1)
+	}
 	if step.Op != "transform" {
 		return opWords[step.Op]
 	}

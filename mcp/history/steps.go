@@ -29,6 +29,8 @@ type Step struct {
 	// Client is who made it, and Words what it did, as in "moved 3 objects".
 	Client string `json:"client"`
 	Words  string `json:"words"`
+	// Process made it. Work can outlive its process, and an undo history cannot.
+	Process int `json:"process"`
 	// Restored is the id of the copy that it put back, if it did.
 	Restored string `json:"restored,omitempty"`
 
@@ -71,7 +73,7 @@ func (s *Store) Log(instance bridges.Greeting, step Step) {
 	}
 	d, err := s.begin(instance)
 	if err == nil {
-		step.Time = time.Now()
+		step.Time, step.Process = time.Now(), instance.PID
 		d.latest, d.changed = step, step.Time
 		err = d.append(step)
 	}

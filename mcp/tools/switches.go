@@ -48,7 +48,7 @@ func (c *Catalogue) switchedOff(policy Policy, names []string) error {
 // and previews are checked on their way to the host, so handlers ask only about other deeds.
 func (c *Call) May(deeds ...Deed) error {
 	host := c.Host()
-	if host == nil {
+	if host == nil || c.byArtist {
 		return nil
 	}
 	var owners []string

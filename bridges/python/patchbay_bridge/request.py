@@ -165,7 +165,7 @@ class Request:
     def confirm_undoing(self, label: str, caller: str, client: str) -> None:
         """Stop here, unless it is confirmed, if the step to undo was another caller's."""
         if not self.made(caller):
-            self.confirm(f'undo "{label}", which was not made in this conversation but by {client or "another client"}')
+            self.confirm(f'undo "{label}", which {client or "another client"} made in another conversation')
 
     def attach(self, data: bytes) -> int:
         """Send bytes along with the result, and return their index."""

@@ -2,7 +2,9 @@ package blender
 
 import (
 	_ "embed"
+	"flag"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,6 +77,8 @@ func rollsBack(s *studio) {
 //go:embed testdata/changes.py
 var changesScript string
 
+var everyProperty = flag.Bool("every-property", false, "put back every property, and not a sample")
+
 // rollsBackAnyProperty makes one of every modifier, constraint and node, and gives each of their properties a random value.
 func rollsBackAnyProperty(s *studio) {
 	s.edit(`{"op":"create","type":"cube","name":"Box"},{"op":"create","type":"spot_light","name":"Lamp"},{"op":"create","type":"camera","name":"Eye"},
@@ -93,6 +97,9 @@ func rollsBackAnyProperty(s *studio) {
 	s.edit(`{"op":"create","type":"empty"}`)
 	s.Call("blender_undo_last_snapshot", nil)
 	changes, before := steps("random_changes"), s.dump()
+	if !*everyProperty { // Most are rehearsed, so each version tries its own tenth.
+		changes = slices.DeleteFunc(changes, func(step string) bool { return crc32.ChecksumIEEE([]byte(s.version+step))%10 != 0 })
+	}
 	accepted := len(s.tryAndTakeBack(changes))
 	if left := s.changesSince(before); left != "" || accepted < len(changes)*3/4 {
 		s.t.Errorf("%d of %d changes ran. They left:\n%s", accepted, len(changes), left)

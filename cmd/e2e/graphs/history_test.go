@@ -39,7 +39,7 @@ func TestOneClientAsksBeforeUndoingAnothersEdit(t *testing.T) {
 	onBothHosts(t, func(s *session) {
 		s.assist(1)
 		s.other.Call(s.prefix+s.editTool, s.steps(numbered(s.edit, 2)))
-		s.Try(s.prefix+"undo", `{}`).Is("awaits_confirm").Has("not made in this conversation")
+		s.Try(s.prefix+"undo", `{}`).Is("awaits_confirm").Has("made in another conversation")
 		s.Call(s.prefix+"undo", `{"confirm":true}`)
 		s.Call(s.prefix+"undo", `{}`)
 		var undone []string

@@ -19,6 +19,9 @@ func TestHistory(t *testing.T) {
 		d.from("another client", asksBeforeUndoingAnothersEdit)
 		d.from("discarding", keepsWhatOpeningDiscards)
 		d.from("large file", opensALargeCopy)
+		d.from("never saved", staysUnsaved)
+		d.from("missing library", restoresPastAMissingLibrary)
+		d.from("hand work", asksOrTellsAboutHandWork)
 	}
 	each(t, func(d session) {
 		all(d)
@@ -140,6 +143,46 @@ bpy.ops.wm.save_as_mainfile(filepath=%q, compress=True)`, d.document()))
 	if files, _ := os.ReadDir(filepath.Dir(deeper)); len(files) != 1 {
 		d.t.Errorf("the document's folder holds %v", files)
 	}
+}
+
+func staysUnsaved(d session) {
+	d.Run(`bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)
+for i in range(1001): bpy.data.cameras.new("").use_fake_user = True`)
+	d.add("First")
+	d.checkpoint()
+	d.add("Later")
+	d.restore().Has("was opened")
+	if d.rig.Status().Instances[0].Mode == "headless" {
+		for range 2 {
+			d.step(`{"op": "transform", "objects": "First", "move_by": [1, 0, 0]}`)
+			d.Call("blender_stop_headless", nil)
+			d.Call("blender_launch_headless", nil).Has(`"resumed_unsaved_work":true`)
+		}
+	}
+	d.holds("objects", "First")
+	d.Run(`assert not bpy.data.filepath, bpy.data.filepath`)
+}
+
+func restoresPastAMissingLibrary(d session) {
+	library := filepath.Join(d.folder(), "library.blend")
+	d.rig.Write(library, string(d.read(d.document())))
+	d.checkpoint()
+	d.Run(fmt.Sprintf(`with bpy.data.libraries.load(%q, link=True) as (_, wanted): wanted.materials = ["HeroPaint"]`, library))
+	rig.Must(d.t, os.Remove(library))
+	d.restore()
+	d.holds("libraries")
+}
+
+func asksOrTellsAboutHandWork(d session) {
+	d.Run(`D = bpy.data
+image = D.images.new("Canvas", 2, 2); image.pixels[0] = 1
+D.meshes["Hero"].edges[0].use_edge_sharp = True
+bpy.context.view_layer.update()
+D.objects["Hero"].scale.x = 3`)
+	d.Refused("blender_edit_scene", batch(`{"op": "set", "target": "image:Canvas", "props": {"colorspace_settings.is_data": true}}`), "unsaved paint")
+	d.Call("blender_edit_scene", `{"steps": [{"op": "smooth", "objects": "Hero"}]}`).Is("awaits_confirm").Has("Hero (1 marked)")
+	d.edit(`{"op": "set", "target": "Hero", "props": {"animation_data.action": "ExtraClip"}}`).Has("reset values of Hero")
+	d.Run(`bpy.data.images.remove(bpy.data.images["Canvas"])`)
 }
 
 func keepsPaintThatAnUndoTakes(d session) {

@@ -41,7 +41,7 @@ func (e Entry) Text() string {
 	case e.Copy.Name != "":
 		return fmt.Sprintf("Safety copy %q", e.Copy.Name)
 	case e.Copy.ArtistsWork:
-		return "Safety copy of your own work"
+		return "Safety copy of the work so far"
 	}
 	return "Safety copy"
 }
@@ -67,7 +67,7 @@ func Timeline(store *history.Store, document string, instance bridges.Info) (ent
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Time.Compare(a.Time) })
 	if instance.Can(bridges.CanUndo) {
-		findUndoing(entries, instance.Opening)
+		findUndoing(entries, instance)
 	}
 	return entries
 }
@@ -76,21 +76,25 @@ func Timeline(store *history.Store, document string, instance bridges.Info) (ent
 const undoReach = 30
 
 // findUndoing stops at the artist's own work, which an undo would not leave where it was.
-func findUndoing(newestFirst []Entry, opening string) {
+func findUndoing(newestFirst []Entry, instance bridges.Info) {
 	var later []string
 	for i, entry := range newestFirst {
-		switch step := entry.Step; {
-		case step == nil && entry.Copy.ArtistsWork && entry.Copy.AfterStep == "" && later != nil:
-			return
-		case step == nil || step.Undone || step.Undid != "":
-		case step.Opening != opening || len(later) > undoReach:
-			return
-		default:
-			newestFirst[i].undoing = later
-			if step.NoUndo {
+		step := entry.Step
+		if step == nil {
+			if entry.Copy.ArtistsWork && entry.Copy.AfterStep == "" && later != nil {
 				return
 			}
+			continue
+		}
+		if step.Opening != instance.Opening || step.Process != instance.PID || len(later) > undoReach {
+			return
+		}
+		if !step.Undone && step.Undid == "" {
+			newestFirst[i].undoing = later
 			later = append([]string{step.ID}, later...)
+		}
+		if step.NoUndo {
+			return
 		}
 	}
 }

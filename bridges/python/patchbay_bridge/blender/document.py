@@ -15,7 +15,7 @@ from ..document import Document
 from ..errors import Failure, Refusal
 from ..request import Request
 from . import appending, embedded_code, history, orphans, overwriting, paint, reopening, snapshots
-from .context import in_window, tools_kept
+from .context import all_data, in_window, tools_kept
 from .editing import SceneEdit, in_object_mode, push_undo_step, refuse_if_engaged
 from .registry import handles, methods
 
@@ -98,7 +98,7 @@ class BlendFile(Document):
             push_undo_step(STEP_PREFIX + label)
         history.remember(STEP_PREFIX + label, request)
         history.note_restore(present, was_opened=True)
-        self.note_step(request, label)
+        self.note_step(request, label, no_undo=True)
         note = "The copy was opened, so Blender's own undo history begins here. Patchbay's undo still takes this back."
         return Outcome(problems=[{"severity": "warning", "message": each} for each in warnings], notes=[note])
 
@@ -162,10 +162,11 @@ def _reopen(snapshot: snapshots.Snapshot, document: str, run_scripts: bool) -> l
 
 def _refuse_if_links_are_down() -> None:
     """Opening reads each library again, and Blender drops the overrides of one that it cannot find."""
-    for library in bpy.data.libraries:
+    overrides = [data.override_library for data in all_data() if data.override_library] if bpy.data.libraries else []
+    originals = [each.reference for each in overrides if each.reference]
+    for library in {each.library for each in originals if not getattr(each, "is_missing", False)}:
         path = bpy.path.abspath(library.filepath)
-        is_there = library.packed_file or os.path.exists(path)
-        if not is_there and not all(data.is_missing for data in library.users_id):
+        if not library.packed_file and not os.path.exists(path):
             raise Refusal(f"The linked file {path} cannot be reached now, so nothing was changed.")
 
 

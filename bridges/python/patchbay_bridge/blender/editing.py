@@ -148,7 +148,7 @@ class SceneEdit(Edit):
 
     def read_back(self) -> None:
         if lost := ", ".join(self.unkeyed.lost()[:10]):
-            self.warn(f"The new frame reset values of {lost} that had no key. Undo brings them back.")
+            self.warn(f"The new frame or action reset values of {lost} that had no key. Undo brings them back.")
         self.outcome.deleted += self.merged
         describe_edit(self)
 

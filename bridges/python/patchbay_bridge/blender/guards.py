@@ -109,8 +109,9 @@ def check_change(request: Request, owner: Any, prop: Any, value: Any) -> Any:
         request.require(RAW_PYTHON, f"{name}, which could choose the file that an import node reads,")
     if _starts_freestyle_scripts(owner, name, value):
         request.require(RAW_PYTHON, "Freestyle's script mode")
-    if isinstance(owner, bpy.types.Image) and owner.is_dirty:
-        raise Refusal(f"The image {owner.name!r} has unsaved paint, which changing it could discard.")
+    image = owner.id_data  # Its colour space and its tiles read the pixels again too.
+    if isinstance(image, bpy.types.Image) and image.is_dirty:
+        raise Refusal(f"The image {image.name!r} has unsaved paint, which changing it could discard.")
     if name in CRASHERS:
         raise Refusal(f"{name} cannot be set, since that can crash Blender.")
     if prop.type == "STRING":

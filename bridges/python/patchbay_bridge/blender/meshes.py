@@ -127,9 +127,18 @@ def delete_faces(edit: Edit, objects: list[str], faces: Faces) -> None:
         edit.cache.pop(("faces", obj.data), None)
 
 
+def _sharp_edges(mesh: Any) -> int:
+    sharp = [False] * len(mesh.edges)
+    mesh.edges.foreach_get("use_edge_sharp", sharp)
+    return sum(sharp)
+
+
 @operations.declare
 def smooth(edit: Edit, objects: list[str], angle: float = SMOOTH_ANGLE, relax: int = 0) -> None:
     for obj in mesh_objects(edit, objects):
+        marked = _sharp_edges(obj.data)
+        if marked and not is_own(edit, obj.data):
+            edit.lose("replace the sharp edges of", "mesh", f"{obj.name} ({marked} marked)")
         if not relax and angle and hasattr(obj.data, "set_sharp_from_angle"):  # From 4.1. It shades smooth too.
             mesh = changeable(edit, obj)
             if sharp := mesh.attributes.get("sharp_edge"):

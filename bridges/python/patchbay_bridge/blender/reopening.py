@@ -6,6 +6,7 @@ Blender's recovery of an autosave does that: it takes the document's path from a
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import pathlib
 import shutil
@@ -57,7 +58,11 @@ def _recover(path: pathlib.Path, facts: dict[str, Any], document: str, run_scrip
         unkeyed.append(Unkeyed(bpy.data.scenes.get(facts["scene"])))
 
     with _layout_kept(), handling("load_post", before_evaluation), in_window():
-        warning = snapshots.opening(lambda: bpy.ops.wm.recover_auto_save(filepath=str(path), use_scripts=run_scripts))
+        if document:
+            opener = functools.partial(bpy.ops.wm.recover_auto_save, use_scripts=run_scripts)
+        else:  # With no path to take, a recovered file would go by its own.
+            opener = functools.partial(bpy.ops.wm.read_homefile, load_ui=False)
+        warning = snapshots.opening(lambda: opener(filepath=str(path)))
     if scene := bpy.data.scenes.get(facts["scene"]):
         snapshots.show(scene, facts["view_layer"])
     with in_window():

@@ -119,10 +119,11 @@ class Unkeyed:
         return channel not in self._released and playing == self._actions.get(channel.owner)
 
     def lost(self) -> list[str]:
-        """Name the data whose unkeyed values a change of frame has reset."""
-        if bpy.context.scene.frame_current_final == self._frame:
-            return []
+        """Name the data whose unkeyed values a change of frame or of action has reset."""
         posed = [each for each in self._held if isinstance(self.values.get(each), float)]
+        if bpy.context.scene.frame_current_final == self._frame:
+            posed = [each for each in posed if each not in self._released and each.get() is not None]
+            posed = [each for each in posed if not self._holds(each)]
         reset = {each.owner for each in posed if each.get() not in (self.values[each], None)}
         return sorted(owner.name for owner in reset if not _strips(owner))
 

@@ -91,7 +91,7 @@ def _custom(slot: Slot, value: Any) -> Any:
     if slot.index >= 0 or not (numbers or value is None or isinstance(value, (int, float, str))):
         raise Refusal("is a custom property, which is set whole: to a number, a list of numbers, text or null.")
     if hasattr(slot.place.get().get(slot.name), "keys"):
-        raise Refusal("holds a group of an add-on's settings.")
+        raise Refusal("holds a group of values, which cannot be set whole.")
     # JSON cannot say that 1 is a real number, and Blender would animate a whole one in jumps.
     whole = type(slot.whole()) is int
     return [float(each) for each in value] if numbers else float(value) if type(value) is int and not whole else value
