@@ -102,9 +102,6 @@ func (e *Endpoint) callTool(ctx context.Context, request mcpgo.CallToolRequest) 
 	result := e.catalogue.Invoke(ctx, invocation)
 	// No structured content: some clients drop pictures that come with it.
 	content := []mcpgo.Content{mcpgo.NewTextContent(result.Text)}
-	if result.Notice != "" {
-		content = append(content, mcpgo.NewTextContent("\n"+result.Notice))
-	}
 	for _, picture := range result.Images {
 		content = append(content, mcpgo.NewImageContent(base64.StdEncoding.EncodeToString(picture.Data), picture.MIME))
 	}

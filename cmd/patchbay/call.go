@@ -44,9 +44,6 @@ func call(ctx context.Context, a *app.App, args []string) error {
 	if err != nil {
 		return err
 	}
-	if result.Notice != "" {
-		fmt.Fprintln(os.Stderr, result.Notice)
-	}
 	if result.IsError {
 		return errors.New(result.Text)
 	}

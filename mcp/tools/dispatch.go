@@ -160,11 +160,11 @@ func (c *Call) findInstance(ctx context.Context) (err error) {
 }
 
 func (c *Call) finish(result Result) Result {
+	result.Text = c.withCrashOffer(result.Text)
 	if !c.invocation.Unpaged {
 		result.Text = c.catalogue.pages.first(result.Text)
 	}
 	c.illustrate(result)
-	result.Notice = c.crashOffer()
 	return c.record(result)
 }
 

@@ -111,6 +111,22 @@ type crashOffers struct {
 	asOf    uint64
 }
 
+// withCrashOffer keeps JSON readable: an object gains a field, and a list leaves the news to the next call.
+func (c *Call) withCrashOffer(text string) string {
+	if strings.HasPrefix(text, "[") || c.tool != nil && c.tool.Name == "read_more" {
+		return text
+	}
+	offer := c.crashOffer()
+	switch fields, isObject := strings.CutPrefix(text, `{"`); {
+	case offer == "":
+		return text
+	case isObject:
+		quoted, _ := JSON(offer)
+		return `{"crash_notice":` + quoted.Text + `,"` + fields
+	}
+	return text + "\n" + offer
+}
+
 func (c *Call) crashOffer() string {
 	offers, registry := &c.catalogue.crashOffers, c.catalogue.options.Registry
 	offers.mu.Lock()
@@ -130,7 +146,7 @@ func (c *Call) crashOffer() string {
 	for _, crash := range offers.crashes {
 		if untold(crash) {
 			offers.told[[2]string{c.Caller().ID, crash.Copy.ID}] = true
-			lines = append(lines, fmt.Sprintf("%s Tell the artist. If they want it, recover_copy with copy %q opens it as a new file, and leaves their own untouched.",
+			lines = append(lines, fmt.Sprintf("%s Tell the artist. If they want it, recover_copy with copy %s opens it as a new file, and leaves their own untouched.",
 				c.catalogue.CrashWords(crash), crash.Copy.ID))
 		}
 	}

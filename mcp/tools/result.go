@@ -36,8 +36,6 @@ type Result struct {
 	IsError bool    `json:"is_error,omitempty"`
 	// Consequence is the sentence that a call awaiting confirm asks about.
 	Consequence string `json:"consequence,omitempty"`
-	// Notice is news for the model that is not about this call.
-	Notice string `json:"notice,omitempty"`
 	// Denied is set if the artist said no.
 	Denied bool `json:"-"`
 	// Job is set while the work goes on in the background.

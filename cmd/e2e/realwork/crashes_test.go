@@ -49,7 +49,7 @@ func TestAKillLosesNoWorkThatACopyWasDueFor(t *testing.T) {
 					works++
 				}
 
-				offer := regexp.MustCompile(`recover_copy with copy "(\w+)"`).FindStringSubmatch
+				offer := regexp.MustCompile(`recover_copy with copy (\w+)`).FindStringSubmatch
 				said := last.Text
 				rig.Eventually(t, "the offer", func() bool {
 					said += d.Try("blender_get_scene_info", nil).Text

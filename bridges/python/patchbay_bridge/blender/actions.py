@@ -26,7 +26,7 @@ def own_action(edit: Edit, owner: Any, make: bool) -> None:
     action = animation.action
     if action is None:
         if make:
-            _keep_assignment(edit, animation)
+            keep_assignment(edit, animation)
             animation.action = edit.owning(bpy.data.actions.new(f"{owner.name}Action"))
         return
     if action.library:
@@ -35,7 +35,7 @@ def own_action(edit: Edit, owner: Any, make: bool) -> None:
         reason = f"also moves {', '.join(sorted(others)[:5])}"
     else:
         return
-    _keep_assignment(edit, animation)
+    keep_assignment(edit, animation)
     copy = edit.copy_of(action)
     copy.use_fake_user = False
     compat.use_action(animation, copy)
@@ -55,12 +55,22 @@ def _others_moved(edit: Edit, owner: Any) -> list[str]:
     return [user.name for user in users if owner not in (user, getattr(user, "node_tree", None))]
 
 
-def _keep_assignment(edit: Edit, animation: Any) -> None:
+def keep_assignment(edit: Edit, animation: Any) -> None:
     if animation.use_tweak_mode:
         raise Refusal("The artist is tweaking an NLA strip, whose action cannot be swapped. Try again afterwards.")
     fields = [name for name in ("action", "action_slot", "last_slot_identifier") if hasattr(animation, name)]
     old = {name: getattr(animation, name) for name in fields}
     edit.on_failure(lambda: restore(animation, old))
+
+
+def choose_slot(edit: Edit, animation: Any) -> None:
+    """From 4.4 an action plays nothing without a slot, and Blender picks only one of the same name."""
+    if not animation.action or getattr(animation, "action_slot", True) or not animation.action_suitable_slots:
+        return
+    first, *others = animation.action_suitable_slots
+    animation.action_slot = first
+    if others:
+        edit.warn(f"{animation.action.name} has several slots. {animation.id_data.name} plays {first.name_display}.")
 
 
 def curve_for(edit: Edit, owner: Any, data_path: str, index: int, is_array: bool) -> Any:
@@ -101,7 +111,7 @@ def _make_room(edit: Edit, owner: Any) -> None:
     action = animation.action
     if animation.action_slot is None:
         slot = new(action.slots, owner.id_type, owner.name)
-        _keep_assignment(edit, animation)
+        keep_assignment(edit, animation)
         animation.action_slot = slot
     layer = action.layers[0] if action.layers else new(action.layers, "Layer")
     strip = layer.strips[0] if layer.strips else new(layer.strips, type="KEYFRAME")

@@ -12,6 +12,7 @@ import bpy
 
 from ..errors import Refusal, unknown
 from . import compat, tool_settings
+from .actions import choose_slot, keep_assignment
 from .authorship import WHOLE, is_own
 from .effects import check_lasts, check_stored, is_out_of_range
 from .guards import check_change, is_blenders_own
@@ -181,10 +182,15 @@ def assign(edit: Edit, slot: Slot, value: Any) -> None:
             edit.on_success(lambda: slot.store(whole))
             return
         edit.unsure(_reversal(slot))
+    swaps_action = (kind, slot.name) == ("AnimData", "action")
+    if swaps_action:
+        keep_assignment(edit, owner)
     keep(edit, slot)
     check_write(edit, rotation_in_use(slot) or slot)
     try:
         _store(slot, kind, whole)
+        if swaps_action:
+            choose_slot(edit, owner)
     except (TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise Refusal(f"was refused by Blender: {str(error).removeprefix('bpy_struct: item.attr = val: ')}.") from None
     if slot.prop and slot.prop.type == "POINTER" and slot.whole() != whole:

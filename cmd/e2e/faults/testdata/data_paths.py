@@ -5,12 +5,14 @@ import sys
 
 import bpy
 from patchbay_bridge.blender import paths
+from patchbay_bridge.document import Document
 from patchbay_bridge.errors import Refusal
 from patchbay_bridge.request import Request
 
 rounds, seed = map(int, sys.argv[-2:])
 dice = random.Random(seed)
 request = Request(None, {"id": 1, "method": "", "attachments": [], "start_by": 0, "profile": "safe"})
+request.document = Document()
 
 cube = bpy.data.objects["Cube"]
 cube.modifiers.new("Bevel", "BEVEL")
