@@ -85,6 +85,9 @@ func (q *Queue) Ask(ctx context.Context, question tools.Question) error {
 	if err := q.enqueue(request); err != nil {
 		return err
 	}
+	if question.OnShown != nil {
+		question.OnShown()
+	}
 	q.options.OnChange()
 	q.options.OnRequest(request)
 	select {

@@ -54,18 +54,18 @@ func cardOf(request Request) Card {
 	} else if at.ID != "" {
 		card.Title += " in " + at.ID
 	}
+	var lists [][]bridges.Excerpt
 	for _, need := range request.Needs {
 		card.Wants = append(card.Wants, oneLine(need.What)+" needs your permission.")
-		if shown := unmasked(need.Shown); len(card.Code) == 0 || !slices.Equal(shown, card.Code) {
-			card.Code = append(card.Code, shown...)
+		if shown := unmasked(need.Shown); !slices.ContainsFunc(lists, func(list []bridges.Excerpt) bool { return slices.Equal(list, shown) }) {
+			lists = append(lists, shown)
 		}
 	}
+	card.Wants, card.Code = slices.Compact(card.Wants), slices.Concat(lists...)
 	if request.Consequence != "" {
 		card.Wants = append(card.Wants, "This would "+oneLine(request.Consequence)+".")
 	}
-	if arguments := unmasked(request.Arguments); !slices.Equal(arguments, card.Code) {
-		card.Arguments = arguments
-	}
+	card.Arguments = besides(card.Code, unmasked(request.Arguments))
 	if request.CanBeAlways() {
 		var meanings []string
 		for _, need := range request.Needs {
@@ -74,6 +74,28 @@ func cardOf(request Request) Card {
 		card.Always = strings.Join(slices.Compact(meanings), " ")
 	}
 	return card
+}
+
+// besides leaves out the arguments that the code shows already. An excerpt with no name has a value to a line.
+func besides(code, arguments []bridges.Excerpt) (rest []bridges.Excerpt) {
+	texts, lines := map[string]bool{}, map[string]bool{}
+	for _, excerpt := range code {
+		texts[excerpt.Text] = true
+		if excerpt.Name == "" {
+			for line := range strings.SplitSeq(excerpt.Text, "\n") {
+				lines[line] = true
+			}
+		}
+	}
+	for _, excerpt := range arguments {
+		if excerpt.Name == "" {
+			excerpt.Text = strings.Join(slices.DeleteFunc(strings.Split(excerpt.Text, "\n"), func(line string) bool { return lines[line] }), "\n")
+		}
+		if !texts[excerpt.Text] && excerpt != (bridges.Excerpt{}) {
+			rest = append(rest, excerpt)
+		}
+	}
+	return rest
 }
 
 func alwaysMeans(need bridges.Need) string {

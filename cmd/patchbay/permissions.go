@@ -25,7 +25,11 @@ func init() {
 		Example: "  patchbay permissions allow k3v9q2m7xa --always\n  patchbay permissions allow trusted_folders ~/shows/harbour",
 		RunE: withApp(func(ctx context.Context, a *app.App, args []string) error {
 			if isGrant(args[0]) {
-				return setGrant(a, args, true)
+				err := setGrant(a, args, true)
+				if err == nil {
+					fmt.Println("Granted", strings.Join(args, " "))
+				}
+				return err
 			} else if always {
 				return answer(ctx, a, args[0], approvals.Always)
 			}

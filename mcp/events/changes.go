@@ -6,6 +6,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/dustin/go-humanize/english"
+
 	"patchbay/mcp/graph"
 	"patchbay/mcp/tools"
 )
@@ -38,7 +40,7 @@ func graphChangesTool(hosts tools.Hosts) tools.Tool {
 			before, seen := lastSeen.Get(key)
 			lastSeen.Add(key, now)
 			if !seen {
-				return tools.Text("There is no earlier look to compare with. Noted %d nodes; call again to see what has changed.", len(now.Nodes)), nil
+				return tools.Text("There is no earlier look to compare with. Noted %s; call again to see what has changed.", english.Plural(len(now.Nodes), "node", "")), nil
 			}
 			changes := graph.Diff(before, now)
 			return tools.Text("%d changes (+ added, - removed, ~ changed; moves do not count).\n%s", len(changes), strings.Join(changes, "\n")), nil

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 const (
@@ -26,7 +28,7 @@ func Digest(g Graph) string {
 	}
 	types := slices.Sorted(maps.Keys(counts))
 	slices.SortStableFunc(types, func(a, b string) int { return counts[b] - counts[a] })
-	fmt.Fprintf(&text, "%s: %d nodes, %d with errors.", strings.TrimSpace("Network "+g.Path), len(g.Nodes), errors)
+	fmt.Fprintf(&text, "%s: %s, %d with errors.", strings.TrimSpace("Network "+g.Path), english.Plural(len(g.Nodes), "node", ""), errors)
 	for _, name := range types[:min(len(types), typesShown)] {
 		fmt.Fprintf(&text, " %s×%d", name, counts[name])
 	}

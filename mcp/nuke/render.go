@@ -48,8 +48,19 @@ var renderTools = []tools.Tool{
 		Name: "nuke_export_frame", Group: "render", Effect: tools.Destroys,
 		Description: "Write one frame of any Nuke node to an image file at full size, adding nothing to the script. An .exr is scene-linear; a .png or .jpg has the Viewer's look.",
 		Keywords:    "still save snapshot texture",
-		Handler:     tools.PlannedInHost(tools.Handle(ExportFrame.Result)),
+		Handler:     alwaysAsking(ExportFrame.Result),
 	},
+}
+
+// alwaysAsking is for a bridge method that, unconfirmed, always stops and says what it would write.
+func alwaysAsking[Arguments any](method func(context.Context, *tools.Call, Arguments) (tools.Result, error)) tools.Handler {
+	return tools.Planned(func(ctx context.Context, call *tools.Call, arguments Arguments) (tools.Plan, error) {
+		run := func() (tools.Result, error) { return method(ctx, call, arguments) }
+		return tools.Plan{Run: run, Consequence: func() (string, error) {
+			_, err := run()
+			return "", err
+		}}, nil
+	})
 }
 
 type frameRange struct {

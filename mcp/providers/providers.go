@@ -69,9 +69,10 @@ func (t assetTools) downloadFiles(ctx context.Context, call *tools.Call, argumen
 	Folder string `json:"folder,omitempty" doc:"Gets a new folder named after the asset; default: Patchbay's output folder"`
 }) (tools.Result, error) {
 	name := regexp.MustCompile(`[^\pL\pN_-]+`).ReplaceAllString(arguments.ID+"_"+arguments.Resolution+arguments.FileFormat, "_")
-	folder, err := call.Writable(filepath.Join(arguments.Folder, name))
+	folder := filepath.Join(arguments.Folder, name)
+	err := call.RefuseTrusted(folder)
 	if err == nil {
-		err = call.RefuseTrusted(folder)
+		folder, err = call.Writable(folder)
 	}
 	if err != nil {
 		return tools.Result{}, err

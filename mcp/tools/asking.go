@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"patchbay/bridges"
@@ -43,6 +44,8 @@ type Question struct {
 	Consequence string
 	// Arguments are all of the call's, since code can hide in any of them.
 	Arguments []bridges.Excerpt
+	// OnShown, if set, is called once the question is before the artist.
+	OnShown func()
 	// Stands says why a yes would no longer let the call run.
 	Stands func() error
 	// Outcome gets nil or an error once the call has made use of a yes.
@@ -130,24 +133,38 @@ func (c *Call) runAsking(ctx context.Context) (Result, error) {
 		case consequence != "" && c.asksToConfirm():
 			needs = c.stillLacking()
 		case consequence == "" && needs != nil && c.asksFor(needs):
+			needs, consequence = c.lookAhead(ctx, needs)
 		case consequence == "" && needs != nil:
 			return result, c.offer(err, needs)
 		default:
 			c.consent.report(cmp.Or(err, result.err()))
 			return result, err
 		}
-		c.consent.report(errors.New("that did not cover all that it needs now, so it asks again"))
+		c.consent.report(notCovered(needs, consequence))
 		if err := c.ask(ctx, needs, consequence); err != nil {
 			return Result{}, err
 		}
 	}
 }
 
+// notCovered tells whoever said yes what the next question is about.
+func notCovered(needs []bridges.Need, consequence string) error {
+	var news []string
+	for _, need := range needs {
+		news = append(news, need.What+" needs your permission.")
+		consequence = cmp.Or(consequence, need.Consequence)
+	}
+	if consequence != "" {
+		news = append(news, "It would now "+consequence+".")
+	}
+	return fmt.Errorf("it asks again, since this is not what you were shown. %s", strings.Join(slices.Compact(news), " "))
+}
+
 // attempt runs the handler once. Where the artist confirms, it first finds out what is at stake now.
 func (c *Call) attempt(ctx context.Context) (Result, error) {
 	byModel := c.arguments["confirm"] == true && !c.policy.AskBeforeConfirm && !c.Caller().Attended
-	// A request shows the consequence too. One that comes to light only after the yes is the model's to confirm, as ever.
-	c.confirmed = byModel && (c.consent.request == nil || c.consent.outcome != nil && c.consent.agreed == "")
+	// A request shows the consequence too. One that comes to light only after the yes is asked about again.
+	c.confirmed = byModel && c.consent.request == nil
 	if c.confirmed {
 		c.RelyOn("confirm", modelConfirms)
 	}
@@ -183,9 +200,10 @@ func (c *Call) asksToConfirm() bool {
 	return c.consent.request != nil || c.Caller().Attended || c.policy.AskBeforeConfirm && c.arguments["confirm"] == true
 }
 
+func isFolder(need bridges.Need) bool { return need.Grant == bridges.AllowedFolders }
+
 // asksFor reports whether the call puts these needs before the artist, and is not refused for them.
 func (c *Call) asksFor(needs []bridges.Need) bool {
-	isFolder := func(need bridges.Need) bool { return need.Grant == bridges.AllowedFolders }
 	isCode := func(need bridges.Need) bool { return !isFolder(need) && need.Grant != bridges.CaptureDevices }
 	caller, _ := c.catalogue.asNow(c.Caller())
 	switch {
@@ -237,10 +255,12 @@ func (c *Call) ask(ctx context.Context, needs []bridges.Need, consequence string
 		}
 	}
 	agreed := c.inDocument(consequence)
-	c.Progress(0, "Waiting for the artist to answer in Patchbay's panel")
-	// A program expects its result, as do the clients of someone who reads all code first.
-	if !c.invocation.Unpaged && (question.Requested || needs == nil || c.Caller().Attended) {
-		c.Detach()
+	question.OnShown = func() {
+		c.Progress(0, "Waiting for the artist to answer in Patchbay's panel")
+		// A program expects its result, as do the clients of someone who reads all code first.
+		if !c.invocation.Unpaged && (question.Requested || needs == nil || c.Caller().Attended) {
+			c.Detach()
+		}
 	}
 	if err := artist.Ask(ctx, question); err != nil {
 		return &notAllowed{err}

@@ -27,6 +27,8 @@ type Call struct {
 	consent    *consent
 	// codeAllowed is set once the artist has read the code in its arguments.
 	codeAllowed bool
+	// lookingAhead is set while a plan is made only to be shown. It never runs.
+	lookingAhead bool
 }
 
 // Caller is who made the call.

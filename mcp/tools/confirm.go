@@ -32,10 +32,30 @@ func Planned[Arguments any](plan func(context.Context, *Call, Arguments) (Plan, 
 		if err != nil {
 			return Result{}, Refuse(err)
 		}
+		if call.lookingAhead {
+			planned.Run = func() (Result, error) { return Result{}, nil }
+		}
 		return call.carryOut(planned)
 	})
-	handler.planned = true
+	handler.planned, handler.plansFirst = true, true
 	return handler
+}
+
+// lookAhead finds out what a call would do if it had the folders that it lacks, so that one question covers both.
+// A handler that makes no plan cannot be tried. Its consequence gets a question of its own.
+func (c *Call) lookAhead(ctx context.Context, needs []bridges.Need) ([]bridges.Need, string) {
+	if !c.tool.Handler.plansFirst || c.confirmed || !slices.ContainsFunc(needs, isFolder) {
+		return needs, ""
+	}
+	trial := *c
+	trial.lookingAhead = true
+	_, err := c.tool.Handler.Run(ctx, &trial, c.arguments)
+	for _, further := range c.consent.takeUnmet() {
+		if isFolder(further) && !slices.ContainsFunc(needs, func(need bridges.Need) bool { return need.Folder == further.Folder }) {
+			needs = append(needs, further)
+		}
+	}
+	return needs, consequenceOf(err)
 }
 
 // PlannedInHost marks a handler whose bridge methods call Request.confirm before they do anything that needs it.

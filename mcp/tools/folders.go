@@ -14,23 +14,31 @@ import (
 // OutputFolder is where files go when a call names no folder.
 func (c *Call) OutputFolder() string { return filepath.Join(c.catalogue.options.Home, "output") }
 
+// startFolder is the document's, or else the output folder.
+func (c *Call) startFolder() string {
+	if document := c.Instance().Document; filepath.IsAbs(document) {
+		return filepath.Dir(document)
+	}
+	return c.OutputFolder()
+}
+
+func (c *Call) wholePath(path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		userHome, _ := os.UserHomeDir()
+		return filepath.Join(userHome, rest)
+	} else if !filepath.IsAbs(path) {
+		return filepath.Join(c.startFolder(), path)
+	}
+	return filepath.Clean(path)
+}
+
 // Writable resolves a path and returns it if tools may write there. The same rule
 // covers uploads. A relative path starts in the document's folder, or else the output folder.
 func (c *Call) Writable(path string) (string, error) {
 	if strings.TrimSpace(path) == "" {
 		return "", errors.New("the path is empty")
 	}
-	roots := []string{c.OutputFolder()}
-	if document := c.Instance().Document; filepath.IsAbs(document) {
-		roots = slices.Insert(roots, 0, filepath.Dir(document))
-	}
-	userHome, _ := os.UserHomeDir()
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		path = filepath.Join(userHome, rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(roots[0], path)
-	}
-	resolved, err := resolveLinks(filepath.Clean(path))
+	resolved, err := resolveLinks(c.wholePath(path))
 	if err != nil {
 		return "", err
 	}
@@ -41,26 +49,33 @@ func (c *Call) Writable(path string) (string, error) {
 		return "", err
 	}
 	// A scene saved in the home folder must not open up the dot-files and settings beside it.
-	for _, folder := range append(c.Instance().EarlierFolders, roots[0]) {
+	for _, folder := range append(c.Instance().EarlierFolders, c.startFolder()) {
 		if rest := inside(resolved, folder); rest != "" && !holdsSettings(rest) {
 			return resolved, nil
 		}
 	}
 	now := c.catalogue.Policy()
 	if !now.allowsPath(resolved) {
-		if !isPrivate(resolved) && c.permitsPath(resolved) {
-			return resolved, nil
-		} else if !isPrivate(resolved) {
-			c.lackFolder(resolved)
+		wayIn := ""
+		if !isPrivate(resolved) {
+			if c.permitsPath(resolved) {
+				return resolved, nil
+			}
+			if c.lackFolder(resolved); c.lookingAhead {
+				return resolved, nil
+			}
+			wayIn = ". The artist can add to allowed_folders"
 		}
-		return "", fmt.Errorf("%s is outside the folders that tools may use: %s (hidden and settings folders excepted). The artist can add to allowed_folders",
-			resolved, strings.Join(append(roots, now.AllowedFolders...), ", "))
+		usable := slices.Concat([]string{c.startFolder(), c.OutputFolder()}, now.AllowedFolders)
+		slices.Sort(usable)
+		return "", fmt.Errorf("%s is outside the folders that tools may use: %s (hidden and settings folders excepted)%s",
+			resolved, strings.Join(slices.Compact(usable), ", "), wayIn)
 	}
 	c.RelyOn("folder "+filepath.Dir(resolved), func(now Policy) error {
 		if now.allowsPath(resolved) {
 			return nil
 		}
-		return fmt.Errorf("%s is no longer in an allowed folder", resolved)
+		return fmt.Errorf("its files in %s are no longer in an allowed folder", filepath.Dir(resolved))
 	})
 	return resolved, nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -154,9 +155,9 @@ func (c *Call) relyOnTrust(path string) bool {
 	return true
 }
 
-// RefuseTrusted is for tools that write files which may hold code.
+// RefuseTrusted is for tools that write files which may hold code. Call it before Writable, which offers a way in.
 func (c *Call) RefuseTrusted(path string) error {
-	if c.Trusted(path) {
+	if path = c.wholePath(path); c.Trusted(path) {
 		return Refuse(fmt.Errorf("%s is in a trusted folder, and no tool puts files that may hold code there. Choose another folder", path))
 	}
 	return nil
@@ -184,8 +185,16 @@ func Trustable(folder, home string) error {
 		return fmt.Errorf("%s cannot be trusted, since Patchbay keeps its own files and what assistants make there", folder)
 	case slices.ContainsFunc(downloadFolders(userHome), overlaps) || holds(os.TempDir()):
 		return fmt.Errorf("%s cannot be trusted, since downloads and temporary files land there", folder)
+	case inside(resolved, os.TempDir()) != "" && othersCanWrite(resolved):
+		return fmt.Errorf("%s cannot be trusted, since it is in the temporary folder and other users can write to it", folder)
 	}
 	return nil
+}
+
+// othersCanWrite is false on Windows, whose folders have no such modes.
+func othersCanWrite(folder string) bool {
+	found, err := os.Stat(folder)
+	return err == nil && runtime.GOOS != "windows" && found.Mode().Perm()&0o022 != 0
 }
 
 var namedDownloads = regexp.MustCompile(`(?m)^XDG_DOWNLOAD_DIR="(.*)"`)

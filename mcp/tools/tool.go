@@ -81,6 +81,8 @@ type Handler struct {
 	planned bool
 	// mayAsk handlers act at once, unless their bridge finds that something would be lost.
 	mayAsk bool
+	// plansFirst is set if it can say what is at stake without doing anything.
+	plansFirst bool
 }
 
 // WithSchema replaces the schema that was derived from the arguments' type.

@@ -52,3 +52,11 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> Refusal:
     else:
         hint = ""
     return Refusal(f"There is no {kind} {name!r}.{hint}")
+
+
+def with_article(name: str) -> str:
+    return f"{'an' if name.upper().startswith(tuple('AEIO')) else 'a'} {name}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -106,6 +106,8 @@ class OwnCode:
         return (find or self.find)() <= (from_trusted and self._brought or set())
 
     def check_saving(self, request: Request, path: str, find: Callable[[], set[str]] | None = None) -> None:
+        """Call before Request.writable too, whose refusal offers a way in that would end here."""
+        path = os.path.join(os.path.dirname(self.document()), os.path.expanduser(path))
         if request.trusts(path) and not self.is_trusted(request, find):
             raise Refusal(
                 f"{path} is in a trusted folder, and this holds code that did not come from one. "

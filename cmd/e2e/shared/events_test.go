@@ -174,7 +174,7 @@ func TestGraphChanges(t *testing.T) {
 	r.Simulate("nuke")
 	client := r.Client()
 	client.Call("nuke_create_node", `{"node_class": "Blur", "name": "Soften", "knobs": {"size": 2}}`)
-	client.Call("get_graph_changes", nil).Has("no earlier look", "1 nodes")
+	client.Call("get_graph_changes", nil).Has("no earlier look", "1 node;")
 	client.Call("nuke_edit_graph", `{"steps": [
 		{"op": "set", "node": "Soften", "params": {"size": 5}}, {"op": "create", "type": "Grade", "name": "Warm", "inputs": ["Soften"]}]}`)
 	client.Call("get_graph_changes", nil).Has("2 changes", "~ Soften size: 2 -> 5", "+ Warm (Grade) <- Soften")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
-from typing import Any
+from typing import Any, Callable
 
 import nuke
 
@@ -16,7 +16,17 @@ from ..scripting import run_script
 from . import edition, embedded_code, events, safety
 from .describe import script_info
 from .editing import ScriptBatch, selecting, undo_group, undo_step
-from .finding import check_name, find_group, find_node, for_nuke, group_name, nodes_in, script_path, selected_in
+from .finding import (
+    at_top_level,
+    check_name,
+    find_group,
+    find_node,
+    for_nuke,
+    group_name,
+    nodes_in,
+    script_path,
+    selected_in,
+)
 from .history import refuse_if_rendering, script
 from .registry import methods
 
@@ -66,7 +76,8 @@ def open_script(request: Request, path: str) -> dict[str, Any]:
     nuke.scriptClear()  # Otherwise the script opens in a second Nuke.
     problem = {}
     try:
-        nuke.scriptOpen(path)
+        with at_top_level():
+            nuke.scriptOpen(path)
     except RuntimeError as error:  # Nuke raises for a missing plug-in or knob, and loads the rest.
         problem["nuke_reported"] = str(error)
     events.report_script()
@@ -75,13 +86,16 @@ def open_script(request: Request, path: str) -> dict[str, Any]:
     return {**script_info(request), **problem}
 
 
-def _script_to_write(request: Request, path: str) -> str:
+def _script_to_write(request: Request, path: str, code: Callable[[], set[str]] | None = None) -> str:
     if not path.lower().endswith(SCRIPT_EXTENSIONS) and not os.path.splitext(path)[1]:
         path += edition.SCRIPT_EXTENSION
+    trust.own_code.check_saving(request, path, code)
     resolved = for_nuke(request.writable(path))
     if not resolved.lower().endswith(edition.SCRIPT_EXTENSION):
         raise Refusal(f"{edition.NAME} saves scripts as {edition.SCRIPT_EXTENSION}, unlike {resolved}.")
-    return for_nuke(path) if os.path.isabs(path) and ".." not in path else resolved
+    path = for_nuke(path) if os.path.isabs(path) and ".." not in path else resolved
+    trust.own_code.check_saving(request, path, code)  # The hub may have resolved it otherwise.
+    return path
 
 
 @methods.needing(SAFE)
@@ -90,7 +104,6 @@ def save_script(request: Request, path: str = "") -> dict[str, Any]:
         raise Refusal("The script has never been saved, so give a path.")
     path = _script_to_write(request, path.strip() or script_path())
     exists = os.path.exists(path)
-    trust.own_code.check_saving(request, path)
     if exists:
         request.confirm(f"save the script as {safety.describe_target(path, exists)}")
     refuse_if_rendering()
@@ -102,7 +115,7 @@ def save_script(request: Request, path: str = "") -> dict[str, Any]:
     finally:
         events.report_script()
     trust.note_saved(request, path)
-    return {"path": path, "exists": exists}
+    return {"path": path, "overwrote": exists}
 
 
 def _toolsets() -> dict[str, str]:
@@ -130,7 +143,7 @@ def load_toolset(request: Request, name: str) -> dict[str, Any]:
     before = set(nodes_in(root))
     with batch.applying():
         try:
-            with selecting(root, []):  # The new nodes would hang from whatever is selected.
+            with at_top_level(), selecting(root, []):  # The new nodes would hang from whatever is selected.
                 nuke.loadToolset(for_nuke(toolsets[name]))
                 batch.created = dict.fromkeys(selected_in(root))
         except (RuntimeError, Refusal) as error:
@@ -174,7 +187,7 @@ def save_toolset(request: Request, node_names: list[str], name: str) -> dict[str
         raise Failure(f"Nuke did not save the ToolSet {name!r}. Check that ~/.nuke/ToolSets can be written.")
     if os.path.isfile(target):  # A studio's ToolSet of that name may come first on the plug-in path.
         trust.note_saved(request, target)
-    return {"path": _toolsets().get(name, ""), "exists": bool(existing)}
+    return {"path": _toolsets().get(name, ""), "overwrote": bool(existing)}
 
 
 @methods.needing(SAFE)
@@ -184,10 +197,9 @@ def create_live_group(request: Request, node_names: list[str], name: str = "", f
         check_name(name)
     group, members = _siblings(node_names)
     if file_path:
-        file_path = _script_to_write(request, file_path)
+        file_path = _script_to_write(request, file_path, lambda: embedded_code.code_in(members))
         if os.path.exists(file_path):
             raise Refusal(f"{file_path} exists already, and other scripts may use it. Choose another name.")
-        trust.own_code.check_saving(request, file_path, lambda: embedded_code.code_in(members))
         os.makedirs(os.path.dirname(file_path), exist_ok=True)
     with undo_step(request, "Make LiveGroup", node_names), selecting(group, members):
         made = nuke.collapseToLiveGroup(False)

@@ -9,7 +9,7 @@ from typing import Any, Iterator, Sequence
 import nuke
 
 from ..batch import STEP_PREFIX, Action
-from ..errors import Refusal
+from ..errors import Refusal, counted, with_article
 from ..graph_batch import GraphBatch, GraphOperations, listed
 from ..request import SAFE, Request
 from . import allowed, edition, events, references
@@ -104,8 +104,8 @@ class ScriptBatch(GraphBatch):
             group = self._fetch(around)
             if group.Class() != "Group" and not (group.Class() == "LiveGroup" and group.isLocal()):
                 raise Refusal(
-                    f"{name} is inside a {group.Class()}, whose nodes come from a file and are not saved with the "
-                    f"script, so the change would not last. Set the knobs of {around} itself."
+                    f"{name} is inside {with_article(group.Class())}, whose nodes come from a file and are not "
+                    f"saved with the script, so the change would not last. Set the knobs of {around} itself."
                 )
 
     def record_knob(self, node: Any, knob: Any) -> None:
@@ -184,7 +184,7 @@ class ScriptBatch(GraphBatch):
         fed = [] if edition.LIMITED else node.dependent(nuke.INPUTS | nuke.HIDDEN_INPUTS, False)
         gone = tuple(each + "." for each in self._lost.values())
         broken = [f"{user}.{knob}" for user, knob in users if not (user + ".").startswith(gone)]
-        inside = f" of {node.numNodes()} nodes" if node.Class() == "Group" else ""
+        inside = f" of {counted(node.numNodes(), 'node')}" if node.Class() == "Group" else ""
         feeds = ", which feeds " + listed(sorted(each.fullName() for each in fed)) if fed else ""
         return f"{name} ({node.Class()}{inside}{feeds}{', breaking ' + listed(broken) if broken else ''})"
 

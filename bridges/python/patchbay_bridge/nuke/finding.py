@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
-from typing import Any
+from typing import Any, Iterator
 
 import nuke
 
-from ..errors import Refusal, unknown
+from ..errors import Refusal, unknown, with_article
 from . import edition
 
 NAME = re.compile(r"[A-Za-z_]\w{0,199}", re.ASCII)
@@ -24,6 +25,16 @@ def script_path() -> str:
         return nuke.scriptName()
     except RuntimeError:
         return ""
+
+
+@contextlib.contextmanager
+def at_top_level() -> Iterator[None]:
+    """A file that stops loading inside a Group may leave Nuke there, and all later nodes would go into it."""
+    nuke.root().begin()
+    try:
+        yield
+    finally:
+        nuke.root().begin()
 
 
 def for_nuke(path: str) -> str:
@@ -51,7 +62,7 @@ def find_node(name: str) -> Any:
 def find_group(name: str) -> Any:
     group = find_node(name or "root")
     if not hasattr(group, "numNodes"):
-        raise Refusal(f"{name} is a {group.Class()}, not a group.")
+        raise Refusal(f"{name} is {with_article(group.Class())}, not a group.")
     return group
 
 

@@ -13,7 +13,7 @@ from ..errors import Failure, Refusal
 from ..graph_document import FOLDED_STEP_SECONDS, GraphDocument, UndoState
 from ..request import Request
 from . import edition
-from .finding import for_nuke, script_path
+from .finding import at_top_level, for_nuke, script_path
 from .registry import methods
 
 UNDO_IS_GONE = "Nuke's undo history starts afresh from here."
@@ -118,7 +118,8 @@ class Script(GraphDocument):
             nuke.scriptClear()
             nuke.Undo.disable()
             try:
-                nuke.scriptReadFile(file)
+                with at_top_level():
+                    nuke.scriptReadFile(file)
             except RuntimeError as error:  # Nuke raises for a missing plug-in or knob, and loads the rest.
                 return [f"Nuke reported: {error}"]
             finally:

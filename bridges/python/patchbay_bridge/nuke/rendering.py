@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 import nuke
 
-from ..errors import Cancelled, Failure, Refusal, unknown
+from ..errors import Cancelled, Failure, Refusal, counted, unknown, with_article
 from ..request import READ_ONLY, SAFE, Request
 from . import allowed, edition, safety
 from .finding import find_group, find_node, group_name
@@ -50,7 +50,7 @@ def render(
 ) -> dict[str, Any]:
     node, root = find_node(write_node), nuke.root()
     if node.Class() not in allowed.WRITERS:
-        raise Refusal(f"{write_node} is a {node.Class()}, not a Write.")
+        raise Refusal(f"{write_node} is {with_article(node.Class())}, not a Write.")
     if not node.inputs() or node["disable"].toScript() == "true":
         raise Refusal(f"{write_node} is {'disabled' if node.inputs() else 'not connected'}, so it would write nothing.")
     limited = node.knob("use_limit") is not None and node["use_limit"].value()
@@ -67,7 +67,7 @@ def render(
     if "[" in typed:  # The artist's own TCL runs only as part of the render.
         request.confirm(f"{action}, overwriting any files there (the path holds TCL, so they were not counted)")
     files = _checked_files(request, nuke.filename(node), first, last)
-    request.confirm(f"{action}, overwriting {sum(map(os.path.exists, files))} existing files")
+    request.confirm(f"{action}, overwriting {counted(sum(map(os.path.exists, files)), 'existing file')}")
     for folder in {os.path.dirname(path) for path in files}:
         os.makedirs(folder, exist_ok=True)
     _execute_with_progress(request, node, first, last)

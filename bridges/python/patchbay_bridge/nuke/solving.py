@@ -7,7 +7,7 @@ from typing import Any
 
 import nuke
 
-from ..errors import Failure, Refusal
+from ..errors import Failure, Refusal, with_article
 from ..request import SAFE, Request
 from . import edition
 from .editing import ScriptBatch, operations, undo_step
@@ -21,7 +21,7 @@ MAX_TRACKED_FRAMES = 100_000
 
 def _of_class(node: Any, *kinds: str) -> Any:
     if node.Class() not in kinds:
-        raise Refusal(f"{node.fullName()} is a {node.Class()}, not a {' or '.join(kinds)}.")
+        raise Refusal(f"{node.fullName()} is {with_article(node.Class())}, not a {' or '.join(kinds)}.")
     return node
 
 

@@ -9,7 +9,7 @@ from typing import Any, Iterator
 
 import nuke
 
-from ..errors import Refusal, unknown
+from ..errors import Refusal, unknown, with_article
 from ..expressions import Dialect, translate
 from . import allowed, edition, events, limits, safety
 from .editing import RESETTING_KNOBS, ScriptBatch, operations
@@ -38,7 +38,7 @@ def create(
 ) -> None:
     kind, group = safety.class_to_create(batch.request, type, exact_class), batch.node(parent or "root")
     if group.Class() not in ("Root", "Group"):
-        raise Refusal(f"{parent} is a {group.Class()}, and only a Group takes new nodes.")
+        raise Refusal(f"{parent} is {with_article(group.Class())}, and only a Group takes new nodes.")
     if not isinstance(inputs or [], list):
         raise Refusal("inputs is a list of node names, from input 0.")
     sources = [_in_graph(batch, source) if source else None for source in inputs or ()]
@@ -68,7 +68,7 @@ def construct(kind: str) -> Any:
         return getattr(nuke.nodes, kind)()
     except RuntimeError as error:
         version = nuke.env["NukeVersionString"]
-        raise Refusal(f"This Nuke ({edition.NAME} {version}) cannot make a {kind}: {error}.") from None
+        raise Refusal(f"This Nuke ({edition.NAME} {version}) cannot make {with_article(kind)}: {error}.") from None
 
 
 def _give_name(batch: ScriptBatch, node: Any, name: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Callable, Iterator, Mapping, NamedTuple, Optional
 
+from ..errors import with_article
 from . import allowed, safety
 
 MAX_SCRIPT_BYTES = 256 << 20
@@ -100,7 +101,7 @@ def _block_spans(kind: str, body: str, knob_types: KnobTypes) -> Iterator[tuple[
         return
     types = knob_types(kind)
     if types is None:
-        yield f"holds a {kind or 'clone'}, which is a gizmo, a plug-in or a node that runs code", None, 0
+        yield f"holds {with_article(kind or 'clone')}, a class that Patchbay does not know to be free of code", None, 0
         return
     at, body = 0, body.rstrip()
     while at < len(body):
@@ -126,23 +127,27 @@ def knob_flaw(kind: str, name: str, value: str, types: Mapping[str, str]) -> str
     if (kind, name, value) == ("Root", "project_directory", r"\[python \{nuke.script_directory()\}]"):
         return ""
     if _TCL.search(value) and not (name == "label" and _SHOWS_KNOBS.fullmatch(value)):
-        return f"holds TCL in a {kind}'s {name}"
+        return f"holds TCL in {with_article(kind)}'s {name}"
     if name == "addUserKnob":
         declared = _PLAIN_USER_KNOB.match(value)
-        return f"adds a button, link or text knob to a {kind}" if not declared or declared["name"] in types else ""
+        return (
+            f"adds a button, link or text knob to {with_article(kind)}"
+            if not declared or declared["name"] in types
+            else ""
+        )
     if knob_type in allowed.CODE | {"Link_Knob"} or name in allowed.CODE_NAMES:
-        return f"holds code in a {kind}'s {name}"
+        return f"holds code in {with_article(kind)}'s {name}"
     if knob_type == "Obsolete_Knob" and not is_plain:
-        return f"sets {name}, an obsolete knob of a {kind}"
+        return f"sets {name}, an obsolete knob of {with_article(kind)}"
     if name == "file_type" and not re.fullmatch(r"\w*", value) or value in allowed.SCRIPT_READERS:
-        return f"has a {kind} read its file as a script"
+        return f"has {with_article(kind)} read its file as a script"
     if name == "file_type" and value.isdigit():
-        return f"picks a {kind}'s reader by number"
+        return f"picks {with_article(kind)}'s reader by number"
     if knob_type == "File_Knob" and kind != "Root" and name not in allowed.OUTPUT_FOLDERS and safety.media_flaw(value):
         return f"names {value!r:.200}, which {safety.media_flaw(value)}"
     is_text = knob_type in allowed.TEXTS | {"File_Knob"} or not knob_type and not is_plain
     if is_text and not is_built_in(kind) and name not in allowed.COSMETIC_TEXTS | {"name", "inputs"}:
-        return f"sets {name}, a text that a {kind} may run as code"
+        return f"sets {name}, a text that {with_article(kind)} may run as code"
     return ""
 
 

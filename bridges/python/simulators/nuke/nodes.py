@@ -384,10 +384,13 @@ class Group(Node):
     def numNodes(self) -> int:
         return len(self.children)
 
-    def __enter__(self) -> Group:
+    def begin(self) -> Group:
         self.check()
         state.groups.append(self)
         return self
+
+    def __enter__(self) -> Group:
+        return self.begin()
 
     def __exit__(self, *_: object) -> None:
         state.groups.pop()
