@@ -96,6 +96,9 @@ func (c *Call) lackFolder(path string) {
 	if found, err := os.Stat(path); err == nil && found.IsDir() {
 		folder = path
 	}
+	if c.lookingAhead && c.consent.lacksFolder(folder) {
+		return // One need stands for all of a render's frames.
+	}
 	need := bridges.Need{Grant: bridges.AllowedFolders, Folder: folder, What: "Using the folder " + folder, Key: keyOf(path, stampOf(path))}
 	if stampOf(path) != "" {
 		need.What += ", where " + filepath.Base(path) + " exists already,"
@@ -104,6 +107,12 @@ func (c *Call) lackFolder(path string) {
 	c.consent.mu.Lock()
 	defer c.consent.mu.Unlock()
 	c.consent.targets[need.Key] = path
+}
+
+func (s *consent) lacksFolder(folder string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.unmet, func(need bridges.Need) bool { return need.Folder == folder })
 }
 
 // stampOf is empty if there is no such file, and changes with it.
