@@ -2,6 +2,8 @@ package touchdesigner
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"patchbay/mcp/edit"
 	"patchbay/mcp/graph"
@@ -17,7 +19,12 @@ func apply(ctx context.Context, call *tools.Call, label string, steps ...graph.S
 	return newEdit(label, "", steps...).Result(ctx, call)
 }
 
-var redo = tools.NewMethod[struct{}, string](ID, "redo")
+type redone struct {
+	Label string
+	Notes []string
+}
+
+var redo = tools.NewMethod[struct{}, redone](ID, "redo")
 
 func undoOrRedo(ctx context.Context, call *tools.Call, arguments struct {
 	Redo bool `json:"redo,omitempty"`
@@ -25,6 +32,6 @@ func undoOrRedo(ctx context.Context, call *tools.Call, arguments struct {
 	if !arguments.Redo {
 		return edit.Undo.Run(ctx, call, nil)
 	}
-	label, err := redo.Call(ctx, call, struct{}{})
-	return tools.Text("Redid %q.", label), err
+	step, err := redo.Call(ctx, call, struct{}{})
+	return tools.Result{Text: strings.Join(append([]string{fmt.Sprintf("Redid %q.", step.Label)}, step.Notes...), " ")}, err
 }

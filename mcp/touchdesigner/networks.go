@@ -57,6 +57,9 @@ var networkTools = []tools.Tool{
 			Name       string `json:"name,omitempty"`
 			ParentPath string `json:"parent_path,omitempty" doc:"Default: beside the original"`
 		}) (tools.Result, error) {
+			if err := call.May(creating); err != nil {
+				return tools.Result{}, err
+			}
 			return apply(ctx, call, "Duplicate", copyNode.Step(nodeCopy{Source: arguments.SourcePath, Name: arguments.Name, Parent: arguments.ParentPath}))
 		}),
 	},

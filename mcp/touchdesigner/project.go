@@ -97,6 +97,9 @@ func manageComponent(ctx context.Context, call *tools.Call, arguments struct {
 	Name       string `json:"name,omitempty"`
 }) (plan tools.Plan, err error) {
 	if arguments.Action == "load" {
+		if err := call.May(creating); err != nil {
+			return plan, err
+		}
 		file := arguments.FilePath
 		if !filepath.IsAbs(file) {
 			file, err = call.Writable(file) // It starts where a save would have.

@@ -5,8 +5,11 @@ import "patchbay/mcp/tools"
 // SaveComponent is writing a .tox file for the caller, by whichever method.
 const SaveComponent tools.Deed = "save_component"
 
+// creating is also asked about by the tools that copy and load, which their own switches would otherwise let through.
+var creating = tools.Op("create")
+
 var switches = tools.Switches{
-	"td_create_node":               {tools.Op("create")},
+	"td_create_node":               {creating, tools.Op("copy"), tools.Op("load")},
 	"td_duplicate_network":         {tools.Op("copy")},
 	"td_update_node_parameters":    {tools.Op("set")},
 	"td_set_parameter_expression":  {tools.Op("link")},

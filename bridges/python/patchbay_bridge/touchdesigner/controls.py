@@ -9,7 +9,7 @@ from ..errors import Refusal, unknown
 from ..expressions import translate
 from . import forms
 from .editing import NetworkBatch, operations
-from .network import address, find_parameter, is_button, is_quantity, of_family, result_of
+from .network import address, find_parameter, is_button, is_quantity, of_family, result_of, with_article
 from .values import checked, colour, drive, group, is_colour, parameter, set_parameter
 
 MAX_KEYS = 100
@@ -68,7 +68,7 @@ def expose(batch: NetworkBatch, node: str, control: dict[str, Any], targets: Seq
     elif _style(existing) in (STYLES[kind], *ALIKE.get(kind, ())):
         batch.outcome.notes.append(f"{owner.path} already had {name}, which keeps its label and range.")
     else:
-        raise Refusal(f"{owner.path} already has a {_style(existing)} named {name}. Choose another name.")
+        raise Refusal(f"{owner.path} already has {with_article(_style(existing))} named {name}. Choose another name.")
     pars = _parts(owner, name)
     if size > len(pars):
         raise Refusal(f"{owner.path}.{name} has {len(pars)} parts, not {size}.")
@@ -223,7 +223,9 @@ def _animate(batch: NetworkBatch, node: str, param: str, keys: list[dict[str, An
     """
     par = parameter(batch, batch.touch(node), param)
     if not 1 <= len(keys) <= MAX_KEYS or not (is_quantity(par) or par.isToggle):
-        raise Refusal(f"A number takes 1 to {MAX_KEYS} keys; {address(par)} is a {par.style}, and got {len(keys)}.")
+        raise Refusal(
+            f"A number takes 1 to {MAX_KEYS} keys; {address(par)} is of type {par.style}, and got {len(keys)}."
+        )
     points = sorted((float(key[unit]), float(key["value"]), key.get("interpolation") or "smooth") for key in keys)
     clock = f"(absTime.{unit} % {points[-1][0]!r})" if loop and points[-1][0] > 0 else f"me.time.{unit}"
     terms = [repr(points[0][1])]

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from typing import Any
+from typing import Any, Iterator
 
 import td
 
 from ..errors import Failure, Refusal
 from ..request import Request
+from . import devices
 from .documents import document
 from .editing import NetworkBatch
 from .history import project
-from .network import SYSTEM, children, look_up
+from .network import SYSTEM, children, keeping_panes, look_up
 from .project import load_tox, restore_component
 from .safety import LOADER
 from .structure import give_name
@@ -73,9 +75,17 @@ def _ties(node: Any) -> dict[str, Any]:
     return {"wires": wires, "dock": dock, "nodeX": node.nodeX, "nodeY": node.nodeY, "selected": node.selected}
 
 
+@contextlib.contextmanager
+def _going_back(batch: NetworkBatch) -> Iterator[None]:
+    with keeping_panes(), batch.applying():
+        before = devices.Running()
+        yield
+        batch.outcome.notes += devices.admit_loaded(batch.request, before.started_since())
+
+
 def load(request: Request, folder: str, facts: dict[str, Any], label: str) -> dict[str, Any]:
     batch = NetworkBatch(request, label)
-    with batch.applying():
+    with _going_back(batch):
         if "part" in facts:
             restore_component(batch, facts["part"], os.path.join(folder, facts["file"]), facts["code"] or [])
         else:
@@ -89,7 +99,6 @@ def _replace_all(batch: NetworkBatch, folder: str, facts: dict[str, Any]) -> Non
         if not os.path.isfile(path) or os.path.getsize(path) != size:
             raise Refusal(f"The copy's {path} is missing or damaged.")
     batch.undo.open()
-    shown = [(pane, pane.owner.path) for pane in td.ui.panes if pane.owner is not None]
     # The old ones go first, since they hold the names, the shortcuts and the ports.
     _destroy([*_top_nodes(), *(children(look_up(LOCAL)) if look_up(LOCAL) else ())])
     if LOCAL_FILE in facts["sizes"] and look_up(LOCAL):
@@ -102,8 +111,6 @@ def _replace_all(batch: NetworkBatch, folder: str, facts: dict[str, Any]) -> Non
         _tie(batch, look_up("/" + name), ties)
     before = {field: getattr(td.root.time, field) for field in TIMELINE}
     batch.reversibly(td.root, lambda _: _set_timeline(facts["timeline"]), lambda _: _set_timeline(before))
-    for pane, path in shown:
-        pane.owner = look_up(path) or td.root
 
 
 def _destroy(nodes: list[Any]) -> None:
@@ -140,7 +147,7 @@ def _set_timeline(values: dict[str, Any]) -> None:
 def open_as(request: Request, folder: str, facts: dict[str, Any], path: str) -> list[str]:
     moved = os.path.normpath(td.project.folder) != os.path.normpath(facts["folder"])
     batch = NetworkBatch(request, "Open a copy")
-    with batch.applying():
+    with _going_back(batch):
         _replace_all(batch, folder, facts)
     request.steps.clear()  # It is no step of the project that was open.
     if not td.project.save(path):
@@ -149,4 +156,5 @@ def open_as(request: Request, folder: str, facts: dict[str, Any], path: str) -> 
     project.opened(document() or path)
     project.check_opening()
     notes = ["Settings of the project other than its timeline, such as its window placement, are not in a copy."]
+    notes += batch.outcome.notes
     return notes + ["Open the new file again if a component or DAT that comes from a relative path is empty."] * moved

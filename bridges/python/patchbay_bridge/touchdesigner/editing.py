@@ -8,10 +8,10 @@ from typing import Any, Callable, Collection, ContextManager, Iterator, Sequence
 import td
 
 from ..batch import STEP_PREFIX
-from ..errors import Refusal
+from ..errors import Forbidden, Refusal
 from ..graph_batch import GraphBatch, GraphOperations, listed
 from ..request import SAFE, Request
-from . import allowed, lasting, references
+from . import allowed, devices, lasting, references
 from .health import problems_after_cooking
 from .history import FAILED, project
 from .network import LEGAL_NAME, absolute, as_spelled, find, look_up, mode_of, set_mode, walk, wires_into
@@ -271,27 +271,54 @@ def _own_step(stack: Any, action: str) -> str:
     return name
 
 
+def _undo_step() -> str:
+    """Undo every block of the next step, and return its name."""
+    history = td.ui.undo
+    name = _next_in(history.undoStack)
+    label = _without_suffix(name)
+    history.undo()
+    while name.endswith(CONTINUED) and _next_in(history.undoStack) in (name, label):
+        name = _next_in(history.undoStack)
+        history.undo()
+    return name
+
+
+def _redo_step() -> str:
+    history = td.ui.undo
+    name = _next_in(history.redoStack)
+    history.redo()
+    while _next_in(history.redoStack) == name + CONTINUED:
+        history.redo()
+    return name
+
+
+def _without_suffix(name: str) -> str:
+    return name[: -len(CONTINUED)] if name.endswith(CONTINUED) else name
+
+
+def _travel(request: Request, there: Callable[[], str], back: Callable[[], str]) -> dict[str, Any]:
+    """TouchDesigner does not tell what a step holds. So it is taken, and reversed in that frame if it may not be."""
+    before = devices.Running()
+    name = there()
+    try:
+        return {"label": name, "notes": devices.admit(request, before.started_since())}
+    except Forbidden:
+        back()
+        raise
+
+
 @methods.needing(SAFE)
 def undo(request: Request) -> dict[str, Any]:
-    history = td.ui.undo
-    name = _own_step(history.undoStack, "undo")
-    label = name[: -len(CONTINUED)] if name.endswith(CONTINUED) else name
+    label = _without_suffix(_own_step(td.ui.undo.undoStack, "undo"))
     with project.undoing(request, label[len(STEP_PREFIX) :]):
-        history.undo()
-        while name.endswith(CONTINUED) and _next_in(history.undoStack) in (name, label):
-            name = _next_in(history.undoStack)
-            history.undo()
-    return {"label": name, "notes": []}
+        return _travel(request, _undo_step, _redo_step)
 
 
 @methods.needing(SAFE)
-def redo(request: Request) -> str:
-    history = td.ui.undo
-    name = _own_step(history.redoStack, "redo")
+def redo(request: Request) -> dict[str, Any]:
+    name = _own_step(td.ui.undo.redoStack, "redo")
     project.protect(request)
     with project.changing(request):
-        history.redo()
-        while _next_in(history.redoStack) == name + CONTINUED:
-            history.redo()
+        redone = _travel(request, _redo_step, _undo_step)
     project.note_step(request, "Redo " + name[len(STEP_PREFIX) :])
-    return name
+    return redone

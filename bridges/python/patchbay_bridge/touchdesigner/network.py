@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
 import posixpath
 import re
@@ -16,6 +17,10 @@ from ..errors import Refusal, unknown
 # TouchDesigner's own networks. They are large, and always hold errors.
 SYSTEM = ("/sys", "/ui")
 LEGAL_NAME = re.compile(r"\w+", re.ASCII)
+
+
+def with_article(name: str) -> str:
+    return ("an " if name.lower().startswith(tuple("aeiou")) else "a ") + name
 
 
 def mode_of(par: Any) -> str:
@@ -59,6 +64,22 @@ def home_network() -> Any:
     return td.op("/project1") or next(others, td.root)
 
 
+def open_panes() -> list[Any]:
+    """Those that show a network which still exists."""
+    return [pane for pane in td.ui.panes if pane.owner is not None and pane.owner.valid]
+
+
+@contextlib.contextmanager
+def keeping_panes() -> Iterator[None]:
+    """Around the replacing of components: each pane then shows whatever has its network's path."""
+    shown = [(pane, pane.owner.path) for pane in open_panes()]
+    try:
+        yield
+    finally:
+        for pane, path in shown:
+            pane.owner = look_up(path) or td.root
+
+
 def absolute(path: str, base: str = "") -> str:
     """A path that is not absolute starts at base, or else in the main network."""
     path = posixpath.join(base, path.strip())
@@ -81,7 +102,7 @@ def find_network(path: str) -> Any:
 
 def of_family(node: Any, family: str) -> Any:
     if node.family != family:
-        raise Refusal(f"{node.path} is a {node.OPType}, and this needs a {family}.")
+        raise Refusal(f"{node.path} is {with_article(node.OPType)}, and this needs a {family}.")
     return node
 
 

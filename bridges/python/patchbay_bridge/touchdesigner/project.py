@@ -11,10 +11,10 @@ import td
 from .. import trust
 from ..errors import Failure, Refusal
 from ..request import INSTALLED_TOOLS, RAW_PYTHON, READ_ONLY, SAFE, Request
-from . import allowed, limits, structure
+from . import allowed, devices, limits, structure
 from .documents import document, is_startup_file
 from .editing import NetworkBatch, operations
-from .network import children, find_network, home_network, look_up, of_family
+from .network import children, find_network, home_network, look_up, of_family, open_panes, walk
 from .registry import methods, running
 from .safety import code_in, types_in
 
@@ -53,7 +53,7 @@ def editor_context(request: Request) -> list[dict[str, Any]]:
             "selected": [each.path for each in pane.owner.selectedChildren[:100]],
             "current": getattr(pane.owner.currentChild, "path", None),
         }
-        for pane in td.ui.panes
+        for pane in open_panes()
         if "NETWORKEDITOR" in str(pane.type)
     ]
 
@@ -193,6 +193,8 @@ def load(batch: NetworkBatch, file: str, parent: str = "", name: str = "") -> No
     structure.move(batch, component.path, spot)
     if name:
         structure.rename(batch, component.path, name)
+    inside = list(walk(component))
+    batch.outcome.notes += devices.silence(inside) + devices.admit_loaded(batch.request, inside)
 
 
 def restore_component(batch: NetworkBatch, path: str, file: str, code: list[str]) -> None:

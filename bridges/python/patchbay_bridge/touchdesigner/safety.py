@@ -87,7 +87,7 @@ class SafeRules(Rules):
 
     def create(self, network: Any, op_type: str) -> None:
         if op_type not in allowed.TYPES:
-            self._forbid(f"A {op_type} may run code, write files or drive hardware, so making one")
+            self._forbid(f"The type {op_type} may run code, write files or drive hardware, so making one")
         if (network.path + "/").startswith(RESERVED):
             self._forbid(f"Changing TouchDesigner's own network {network.path}")
         super().create(network, op_type)
@@ -107,7 +107,7 @@ class SafeRules(Rules):
     def alter(self, node: Any) -> None:
         self.arrange(node)
         if node.OPType not in allowed.TYPES:
-            self._forbid(f"A {node.OPType} may run code, write files or drive hardware, so changing {node.path}")
+            self._forbid(f"The type {node.OPType} may run code, write files or drive hardware, so changing {node.path}")
         if node.family == "DAT":
             self._check_flow(node)
 

@@ -7,7 +7,7 @@ from typing import Any, Sequence
 
 from ..errors import Refusal, unknown
 from ..graph_batch import listed
-from . import allowed, references
+from . import allowed, devices, references
 from .editing import NetworkBatch, operations
 from .network import LEGAL_NAME, absolute, address, children, find_type, look_up, of_family, walk, wires_into
 from .values import set_parameters
@@ -97,8 +97,7 @@ def _adopt(batch: NetworkBatch, node: Any, id: str | None, wanted_name: str | No
         why = "was refused" if _child(node.parent(), wanted_name) is None else "was taken"
         batch.outcome.notes.append(f"The name {wanted_name} {why}, so the new node is {node.path}.")
     for each in (inner for top in (node, *node.docked) for inner in (top, *walk(top))):
-        if each.OPType in allowed.REACHING_OUT:
-            each.par.active.val = False
+        devices.silence([each])
         if each.family == "DAT" and each.isEditable:
             batch.wrote([(each.id, each.text)])
     for docked in node.docked:
