@@ -125,6 +125,8 @@ func TestGrantsInTouchDesigner(t *testing.T) {
 		d.once("td_edit_network", `{"steps":[{"op":"create","type":"baseCOMP","id":"a","name":"rig"},
 			{"op":"create","type":"videodeviceinTOP","parent":"@a","name":"camera"},{"op":"create","type":"audiodeviceinCHOP","parent":"@a"}]}`, "videodeviceinTOP", "audiodeviceinCHOP")
 		d.Call("td_update_node_parameters", `{"path":"rig/camera","parameters":{"active":false}}`)
+		d.once("td_undo", `{}`, "videodeviceinTOP")
+		d.Call("td_update_node_parameters", `{"path":"rig/camera","parameters":{"active":false}}`)
 		d.Call("td_manage_component", `{"action":"save","comp_path":"rig","file_path":"rig.tox"}`)
 		for _, step := range []string{
 			`{"op":"set","node":"rig/camera","params":{"active":true}}`, `{"op":"set","node":"rig/camera","params":{"active":{"expression":"1"}}}`,
