@@ -62,7 +62,7 @@ func takesPreviews(s *studio) {
 	if strings.Contains(overview.Text, "lit for") {
 		s.t.Fatal(overview.Text)
 	}
-	s.Call("blender_undo_last_snapshot", nil).Has("Undid")
+	s.artist.Call("blender_undo_last_snapshot", nil).Has("Undid")
 	s.expect(sceneState, before)
 }
 

@@ -68,6 +68,7 @@ func TestSafeAddsNoCode(t *testing.T) {
 		for _, tool := range []string{"td_execute_python_script", "td_exec_node_method", "td_create_python_script", "td_author_script_operator"} {
 			s.refused(tool, `{}`, "raw-python")
 		}
+		s.rig.Write(filepath.Join(s.rig.Home, "output", "any.tox"), "someone else's")
 		s.refused("td_manage_component", `{"action":"load","file_path":"any.tox"}`, "raw-python")
 	})
 
@@ -157,7 +158,7 @@ here.create(tableDAT)`)
 			`{"op":"expose","node":".","control":{"name":"cell","type":"text"},"targets":[{"node":"table1","param":"cellexpr"}]}`,
 			`{"op":"link","node":"table1","param":"cellexpr","expression":"1"}`,
 			`{"op":"delete","node":"patchbay"}`, `{"op":"rename","node":"patchbay/patchbay_loader","name":"x"}`,
-			`{"op":"create","parent":"/local","type":"textDAT"}`, `{"op":"delete","node":"/sys/TDResources"}`, `{"op":"load","file":"a.tox"}`)
+			`{"op":"create","parent":"/local","type":"textDAT"}`, `{"op":"delete","node":"/sys/TDResources"}`, `{"op":"load","file":"`+s.rig.Write("a.tox", "someone else's")+`"}`)
 		s.call("td_manage_presets", `{"comp_path":"~","action":"store","name":"kept"}`)
 		s.refused("td_manage_presets", `{"comp_path":"~","action":"recall","name":"kept"}`, "raw-python")
 		s.refused("td_edit_network", `{"shipped_shaders":true,"steps":[{"op":"create","type":"glslTOP"}]}`, "unknown argument")

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"patchbay/bridges"
 	"patchbay/mcp/edit"
 	"patchbay/mcp/history"
 	"patchbay/mcp/tools"
@@ -20,32 +22,40 @@ func GoBack(ctx context.Context, call *tools.Call, to Entry) (edit.Outcome, erro
 	if err != nil {
 		return edit.Outcome{}, tools.Refuse(fmt.Errorf("the present state could not be kept first, so nothing was undone: %w", err))
 	}
-	undone, err := undoAll(ctx, call, to.undoing)
+	undone, notes, err := undoAll(ctx, call, to.undoing)
 	if err == nil {
-		outcome := edit.Outcome{Problems: []edit.Problem{}, Notes: []string{fmt.Sprintf("The later steps were undone: %d.", undone)}}
+		outcome := edit.Outcome{Problems: []edit.Problem{}, Notes: append(notes, fmt.Sprintf("The later steps were undone: %d.", undone))}
 		outcome.AddDetail("previous_state_kept_as", history.BeforeRestore)
 		return outcome, nil
 	}
+	var reloaded edit.Outcome
 	if undone > 0 {
-		if _, failure := Load(context.WithoutCancel(ctx), call, present); failure != nil {
+		var failure error
+		reloaded, failure = Load(context.WithoutCancel(ctx), call, present)
+		if failure != nil {
 			return edit.Outcome{}, fmt.Errorf("going back stopped part of the way: %v. The checkpoint %q has the document as it just was", err, history.BeforeRestore)
 		}
 	}
-	return edit.Outcome{}, tools.Refuse(fmt.Errorf("that step cannot be reached by undoing, and the document is as it was. Go back to a copy instead: %v", err))
+	if bridges.KindOf(err) == bridges.Forbidden && undone == 0 {
+		return edit.Outcome{}, err
+	}
+	said := append([]string{"that step cannot be reached by undoing, so go back to a copy instead. The document is as it was."}, reloaded.Notes...)
+	return edit.Outcome{}, tools.Refuse(fmt.Errorf("%s The undo said: %v", strings.Join(said, " "), err))
 }
 
 // undoAll takes back steps, given oldest first, and returns how many it undid.
-func undoAll(ctx context.Context, call *tools.Call, steps []string) (undone int, err error) {
+func undoAll(ctx context.Context, call *tools.Call, steps []string) (undone int, notes []string, err error) {
 	for {
-		if _, err := edit.UndoLatest(ctx, call); err != nil {
-			return undone, err
+		latest, err := edit.UndoLatest(ctx, call)
+		if err != nil {
+			return undone, notes, err
 		}
-		undone++
+		undone, notes = undone+1, append(notes, latest.Notes...)
 		switch slices.Index(steps, call.History().Latest(call.Instance().Greeting).Undid) {
 		case 0:
-			return undone, nil
+			return undone, notes, nil
 		case -1:
-			return undone, errors.New("its own undo history has changed since")
+			return undone, notes, errors.New("its own undo history has changed since")
 		}
 	}
 }
