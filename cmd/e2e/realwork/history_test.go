@@ -75,7 +75,7 @@ func goesBackToAStep(d session) {
 	d.Call("go_back", args{"to": target.ID}).Is("awaits_confirm").Has("moved 3 objects")
 	d.Call("go_back", args{"to": target.ID, "confirm": true}).Has("before restore")
 	d.only("going back", moved, d.Dump(), traces...)
-	d.Call("go_back", args{"to": d.entry("added Last").ID, "confirm": true})
+	d.Call("go_back", args{"to": d.entry("client added Last").ID, "confirm": true})
 	d.only("going forward again", last, d.Dump(), traces...)
 	entries := d.history()
 	d.Call("go_back", args{"to": entries[len(entries)-1].ID, "confirm": true})
