@@ -6,6 +6,7 @@ are set in Blender's own memory, by the addresses in the file `symbols`.
 """
 
 import argparse
+import atexit
 import ctypes
 import os
 import pathlib
@@ -145,4 +146,19 @@ def main():
     print("\nBlender quit")
 
 
-main()
+def leave(code):
+    """The module of 4.5 can hang as Python shuts down, where the real program would end."""
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    ctypes.CDLL(None).fflush(None)
+    os._exit(code)
+
+
+try:
+    main()
+except SystemExit as ending:
+    if not isinstance(ending.code, int):
+        raise
+    leave(ending.code)
+leave(0)

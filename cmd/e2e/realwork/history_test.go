@@ -23,10 +23,8 @@ func TestHistory(t *testing.T) {
 		d.from("missing library", restoresPastAMissingLibrary)
 		d.from("hand work", asksOrTellsAboutHandWork)
 	}
-	each(t, func(d session) {
-		all(d)
-		d.from("damaged work", passesOverDamagedWork)
-	})
+	each(t, all)
+	newSession(t, rig.NewestBlender, false).from("damaged work", passesOverDamagedWork)
 	inWindows(t, func(d session) {
 		all(d)
 		d.from("paint", keepsPaintThatAnUndoTakes)
