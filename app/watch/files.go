@@ -77,7 +77,8 @@ func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, paths []string,
 			}) {
 				return
 			}
-		case <-watcher.Errors: // Some events were lost.
+		case err := <-watcher.Errors:
+			slog.Debug("some changes to files went unreported", "error", err)
 			return
 		case <-timeout:
 			return

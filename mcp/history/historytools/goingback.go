@@ -33,14 +33,14 @@ func GoBack(ctx context.Context, call *tools.Call, to Entry) (edit.Outcome, erro
 		var failure error
 		reloaded, failure = Load(context.WithoutCancel(ctx), call, present)
 		if failure != nil {
-			return edit.Outcome{}, fmt.Errorf("going back stopped part of the way: %v. The checkpoint %q has the document as it just was", err, history.BeforeRestore)
+			return edit.Outcome{}, fmt.Errorf("going back stopped part of the way: %s. The checkpoint %q has the document as it just was", err.Error(), history.BeforeRestore)
 		}
 	}
 	if bridges.KindOf(err) == bridges.Forbidden && undone == 0 {
 		return edit.Outcome{}, err
 	}
 	said := append([]string{"that step cannot be reached by undoing, so go back to a copy instead. The document is as it was."}, reloaded.Notes...)
-	return edit.Outcome{}, tools.Refuse(fmt.Errorf("%s The undo said: %v", strings.Join(said, " "), err))
+	return edit.Outcome{}, tools.Refuse(errors.New(strings.Join(append(said, "The undo said:", err.Error()), " ")))
 }
 
 // undoAll takes back steps, given oldest first, and returns how many it undid.

@@ -109,7 +109,7 @@ func Categories(recipes []*graph.Recipe) (categories []Category) {
 // Describe says what a recipe builds and takes.
 func Describe(recipe *graph.Recipe) string {
 	var text strings.Builder
-	text.WriteString(fmt.Sprintf("%s: %s. %s", recipe.ID, cmp.Or(recipe.Title, "Untitled"), recipe.Description))
+	fmt.Fprintf(&text, "%s: %s. %s", recipe.ID, cmp.Or(recipe.Title, "Untitled"), recipe.Description)
 	for _, input := range recipe.Inputs {
 		if input.Type != "pulse" {
 			text.WriteString("\n  " + join(input.Name+": "+Accepts(input), input.Doc))
