@@ -28,7 +28,7 @@ func TestSwitchesNameWhatExists(t *testing.T) {
 		for _, declared := range bridges.Signatures() {
 			if declared.Host == host.ID && declared.IsOperation {
 				known = append(known, tools.Op(declared.Name))
-			} else if declared.Host == host.ID {
+			} else if declared.Host == host.ID || declared.Host == "" {
 				known = append(known, tools.Deed(declared.Name))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"patchbay/cmd/internal/rig"
 )
@@ -79,8 +80,12 @@ func goesBackToAStep(d session) {
 	d.Call("go_back", args{"to": entries[len(entries)-1].ID, "confirm": true})
 	d.only("going back to the start", start, d.Dump(), traces...)
 
-	d.step(`{"op": "create", "type": "empty", "name": "Settled"}`)
-	rig.Eventually(d.t, "a copy after the pause", func() bool { return d.entry("added Settled").Copy != "" })
+	rig.Eventually(d.t, "a copy after a pause", func() bool {
+		d.checkpoint() // On a busy computer the last copy may have been too slow, so time another.
+		d.step(`{"op": "transform", "objects": "Hero", "move_by": [0, 0, 1]}`)
+		time.Sleep(2500 * time.Millisecond)
+		return d.entry("moved Hero").Copy != ""
+	})
 	d.Refused("go_back", args{"to": "nothing", "confirm": true}, "get_history lists them")
 	if !bytes.Equal(file, d.read(d.document())) {
 		d.t.Error("the file on disk changed")

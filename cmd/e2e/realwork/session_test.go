@@ -46,14 +46,20 @@ func newSession(t *testing.T, version string, window bool) session {
 // each runs a check on every version, with no window.
 func each(t *testing.T, check func(session)) {
 	for _, version := range rig.HeadlessBlenders() {
-		t.Run(version, func(t *testing.T) { check(newSession(t, version, false)) })
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			check(newSession(t, version, false))
+		})
 	}
 }
 
 func inWindows(t *testing.T, check func(session)) {
 	for _, version := range rig.WindowBlenders {
 		if !testing.Short() {
-			t.Run(version+" window", func(t *testing.T) { check(newSession(t, version, true)) })
+			t.Run(version+" window", func(t *testing.T) {
+				t.Parallel()
+				check(newSession(t, version, true))
+			})
 		}
 	}
 }
