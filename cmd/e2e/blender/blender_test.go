@@ -109,7 +109,7 @@ func TestBlender(t *testing.T) {
 			t.Run(version+"/"+mode, func(t *testing.T) {
 				shared := openStudio(t, version, mode)
 				for _, check := range checks {
-					if check.mode == either || check.mode == mode {
+					if (check.mode == either || check.mode == mode) && hasTurn(check.name, check.mode, version, mode) {
 						t.Run(check.name, func(t *testing.T) {
 							if slices.Contains(slow, check.name) {
 								rig.Slow(t)
@@ -123,6 +123,16 @@ func TestBlender(t *testing.T) {
 			})
 		}
 	}
+}
+
+// hasTurn gives each slow check to the newest Blender and to one of the others, in a window if it can have one.
+func hasTurn(check, modes, version, mode string) bool {
+	index := slices.Index(slow, check)
+	if index < 0 || rig.EveryVersion() || version == rig.NewestBlender || check == "runs every example" {
+		return true
+	}
+	prefersWindow := modes == either && slices.Contains(rig.WindowBlenders, version)
+	return rig.Blenders[index%(len(rig.Blenders)-1)] == version && (!prefersWindow || mode == window)
 }
 
 func openStudio(t *testing.T, version, mode string) *studio {

@@ -21,7 +21,11 @@ var kills = flag.Int("kills", 2, "how often to kill each Blender window")
 func TestAKillLosesNoWorkThatACopyWasDueFor(t *testing.T) {
 	rig.Slow(t)
 	for seed, version := range rig.WindowBlenders {
+		if seed > 0 && !rig.EveryVersion() {
+			break
+		}
 		t.Run(version, func(t *testing.T) {
+			t.Parallel()
 			random, r := rand.New(rand.NewPCG(uint64(seed), 14)), rig.New(t)
 			r.Settings(`{"profile": "raw-python"}`)
 			start := func() *rig.Process {

@@ -24,9 +24,10 @@ func TestHistory(t *testing.T) {
 		d.from("missing library", restoresPastAMissingLibrary)
 		d.from("hand work", asksOrTellsAboutHandWork)
 	}
-	each(t, all)
-	newSession(t, rig.NewestBlender, false).from("damaged work", passesOverDamagedWork)
-	inWindows(t, func(d session) {
+	sharedOut(t, func(d session) {
+		all(d)
+		d.from("damaged work", passesOverDamagedWork)
+	}, func(d session) {
 		all(d)
 		d.from("paint", keepsPaintThatAnUndoTakes)
 	})

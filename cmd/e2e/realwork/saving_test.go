@@ -21,13 +21,12 @@ func TestSaving(t *testing.T) {
 		d.from("save as", keepsCheckpointsThroughSaveAs)
 		d.from("changed on disk", asksAboutAChangedFile)
 	}
-	each(t, func(d session) {
+	sharedOut(t, func(d session) {
 		all(d)
 		d.from("stale work", setsStaleWorkAside)
 		d.from("crash", remembersTheFileThroughACrash)
 		d.from("failed keeping", saysWhenWorkIsNotKept)
-	})
-	inWindows(t, func(d session) {
+	}, func(d session) {
 		all(d)
 		d.from("work by hand", keepsWorkByHand)
 	})

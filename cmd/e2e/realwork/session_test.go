@@ -64,6 +64,23 @@ func inWindows(t *testing.T, check func(session)) {
 	}
 }
 
+// sharedOut runs slow checks on the newest version with no window, and on the oldest with one.
+func sharedOut(t *testing.T, headless, inWindow func(session)) {
+	if rig.EveryVersion() {
+		each(t, headless)
+		inWindows(t, inWindow)
+		return
+	}
+	t.Run(rig.NewestBlender, func(t *testing.T) {
+		t.Parallel()
+		headless(newSession(t, rig.NewestBlender, false))
+	})
+	t.Run(rig.Blenders[0]+" window", func(t *testing.T) {
+		t.Parallel()
+		inWindow(newSession(t, rig.Blenders[0], true))
+	})
+}
+
 func (d session) subtest(name string, check func(session)) {
 	d.t.Run(name, func(t *testing.T) {
 		check(session{d.For(t), oracle.InBlender(t, d.rig, d.artist), d.artist, d.rig, t})

@@ -28,6 +28,9 @@ func HeadlessBlenders() []string {
 	return Blenders
 }
 
+// EveryVersion reports whether slow checks run on every Blender, and are not shared out among them.
+func EveryVersion() bool { return os.Getenv("PATCHBAY_TEST_EVERY_VERSION") != "" }
+
 var systemBlender = sync.OnceValue(func() string {
 	said, _ := exec.Command("blender", "--version").Output()
 	return string(said)

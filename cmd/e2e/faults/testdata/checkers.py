@@ -124,7 +124,8 @@ CODE = ["[exec]", "$code", "\nexec\n", ";exec", "\n knobChanged exec\n", "}\nexe
 
 def nuke_script(text):
     """An accepted script substitutes nothing and sets no callback, outside comments and its stack commands."""
-    if any(vetting.flaws(text, lambda _: {"knobChanged": "PythonKnob", "label": "Multiline_Eval_String_Knob"})):
+    knobs = {"knobChanged": "PythonKnob", "label": "Multiline_Eval_String_Knob"}
+    if any(vetting.flaws(text, lambda kind: knobs if vetting.is_built_in(kind) else None)):
         return False
     rest = re.sub(r"(?m)^[ \t]*(#.*|push \$\w+|set \w+ \[stack \d+\]|clone \$\w+)", "", text)
     while re.search(r"\{[^{}]*\}", rest) and not re.search(r"[\[$]", rest):
