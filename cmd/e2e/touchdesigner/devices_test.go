@@ -38,7 +38,7 @@ func TestGoingBackStartsNoDeviceUnasked(t *testing.T) {
 
 	s.edit(set("cam", "active", "false"))
 	s.refused("td_undo", `{}`, "capture_devices")
-	s.is(camera, "false")
+	// Asking by Python would add an undo step. That the camera starts only now shows that it was still off.
 	s.artist.Call("td_undo", `{"confirm":true}`).Has("Now capturing: /project1/cam")
 	remove("cam", "send")
 	s.call("td_undo", `{}`, "Now live", "~/send")
@@ -50,11 +50,9 @@ func TestGoingBackStartsNoDeviceUnasked(t *testing.T) {
 	s.is(camera, "false")
 	s.is(sender, "true")
 
-	s.artist.Call("td_update_node_parameters", `{"path":"/project1/cam","params":{"active":true}}`)
+	s.artist.Call("td_update_node_parameters", `{"path":"/project1/cam","parameters":{"active":true}}`)
 	s.call("td_undo", `{"confirm":true}`)
 	s.refused("td_undo", `{"redo":true}`, "capture_devices")
-	s.is(camera, "false")
-
 	s.artist.Call("td_undo", `{"redo":true}`).Has("Redid", "Now capturing")
 	remove("cam") // A safety copy comes first.
 	whole := s.latestCopy()
