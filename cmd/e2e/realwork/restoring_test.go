@@ -44,7 +44,7 @@ func resumes(d session) {
 func keepsOverrides(d session) {
 	before := d.Dump()
 	d.checkpoint()
-	d.edit(`{"op": "delete", "objects": "Rig"}`)
+	d.edit(move, `{"op": "set", "target": "Skin", "props": {"modifiers[\"Added here\"].show_render": false}}`)
 	d.restore()
 	d.same("restoring", before)
 	d.has(`objects["Skin"].modifiers["Added here"].is_override_data`, "False")
