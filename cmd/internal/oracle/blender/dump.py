@@ -70,8 +70,15 @@ def key_of(item):
     return ""
 
 
-@functools.cache
 def properties(rna):
+    """The types of a node group's sockets come and go, and a new one can take an old one's address."""
+    name, base = rna.identifier, rna.base
+    is_group = base and base.identifier == "PropertyGroup" and not name.startswith("Cycles")
+    return list_properties.__wrapped__(rna) if is_group or name.startswith("GeometryNodes") else list_properties(rna)
+
+
+@functools.cache
+def list_properties(rna):
     names, base = [], rna
     while base:
         names.append(base.identifier)
