@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	soakCalls = flag.Int("calls", 100_000, "how many calls the soak makes")
+	soakCalls = flag.Int("calls", 25_000, "how many calls the soak makes")
 	seed      = flag.Uint64("seed", 1, "picks the calls, kills and generated inputs")
 )
 

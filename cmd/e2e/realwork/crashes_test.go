@@ -20,10 +20,7 @@ var kills = flag.Int("kills", 2, "how often to kill each Blender window")
 // The artist and an assistant take turns, until Blender is killed at a random moment of an edit.
 func TestAKillLosesNoWorkThatACopyWasDueFor(t *testing.T) {
 	rig.Slow(t)
-	for seed, version := range rig.WindowBlenders {
-		if seed > 0 && !rig.EveryVersion() {
-			break
-		}
+	for seed, version := range windowed() {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			random, r := rand.New(rand.NewPCG(uint64(seed), 14)), rig.New(t)

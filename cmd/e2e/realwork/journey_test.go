@@ -40,7 +40,7 @@ func TestAwkwardScenes(t *testing.T) {
 		// A version that has a window shares the scenes between it and headless. Those in a mode go to the window.
 		version, inWindow := strings.CutSuffix(filepath.Base(d.t.Name()), "_window")
 		for _, scene := range oracle.Scenes {
-			if slices.Contains(rig.WindowBlenders, version) && inWindow != strings.HasSuffix(scene, " mode") && scene != "unkeyed poses" {
+			if slices.Contains(windowed(), version) && inWindow != strings.HasSuffix(scene, " mode") && scene != "unkeyed poses" {
 				continue
 			}
 			if !testing.Short() || scene == "unkeyed poses" {

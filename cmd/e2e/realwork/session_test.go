@@ -53,8 +53,16 @@ func each(t *testing.T, check func(session)) {
 	}
 }
 
+// windowed are the versions that these tests open in a window, which is slow on software OpenGL.
+func windowed() []string {
+	if rig.EveryVersion() {
+		return rig.WindowBlenders
+	}
+	return rig.WindowBlenders[:1]
+}
+
 func inWindows(t *testing.T, check func(session)) {
-	for _, version := range rig.WindowBlenders {
+	for _, version := range windowed() {
 		if !testing.Short() {
 			t.Run(version+" window", func(t *testing.T) {
 				t.Parallel()
