@@ -147,14 +147,14 @@ func (c *Call) crashOffer() string {
 		if untold(crash) {
 			offers.told[[2]string{c.Caller().ID, crash.Copy.ID}] = true
 			lines = append(lines, fmt.Sprintf("%s Tell the artist. If they want it, recover_copy with copy %s opens it as a new file, and leaves their own untouched.",
-				c.catalogue.CrashWords(crash), crash.Copy.ID))
+				c.catalogue.crashWords(crash), crash.Copy.ID))
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-// CrashWords says what happened, and what there is.
-func (c *Catalogue) CrashWords(crash history.Crash) string {
+// crashWords says what happened, and what there is.
+func (c *Catalogue) crashWords(crash history.Crash) string {
 	title := crash.Document.Host
 	if host, err := c.Hosts().Named(title); err == nil {
 		title = host.Title
